@@ -1,0 +1,1 @@
+"""Thin commands. Each module holds one `command` and imports its work lazily."""

@@ -1,0 +1,1 @@
+"""A seeded simulator that writes raw files in the real formats."""

@@ -1,0 +1,1 @@
+"""Pure functions from DataFrames to a DataFrame. No I/O, no session."""

@@ -1,0 +1,1 @@
+"""Sources, the runner, downloads and the scheduler."""

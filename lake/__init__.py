@@ -1,0 +1,1 @@
+"""Settings, the Spark session, table declarations, the writer, snapshots and SQL."""

@@ -1,0 +1,132 @@
+"""How a table is declared: its columns, key and checks, and the function that computes it."""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Literal
+
+import pyarrow as pa
+
+if TYPE_CHECKING:
+    from pyspark.sql import DataFrame
+
+Known = Literal["morning", "first_pitch", "after"]
+KNOWN_ORDER: tuple[Known, ...] = ("morning", "first_pitch", "after")
+
+TEXT = pa.string()
+FLAG = pa.bool_()
+INT = pa.int32()
+LONG = pa.int64()
+REAL = pa.float64()
+DATE = pa.date32()
+TIMESTAMP = pa.timestamp("us", "UTC")
+
+
+@dataclass(frozen=True)
+class Column:
+    """One column. `known` says when its value can first be had; models need it on their inputs."""
+
+    name: str
+    type: pa.DataType
+    description: str
+    known: Known | None = None
+
+    @property
+    def field(self) -> pa.Field:
+        # Stored with the table, so that `describe` and training need no declarations.
+        labels = {"comment": self.description} | ({"known": self.known} if self.known else {})
+        return pa.field(self.name, self.type, metadata=labels)
+
+
+SEASON = Column("season", INT, "The season, named by the year in which it starts.", "morning")
+
+
+@dataclass(frozen=True)
+class Check:
+    """A condition in DuckDB SQL that no row may make false. Null passes."""
+
+    name: str
+    condition: str
+
+
+def between(column: str, low: float, high: float) -> Check:
+    return Check(f"{column} is between {low} and {high}", f'"{column}" between {low} and {high}')
+
+
+def not_null(column: str) -> Check:
+    return Check(f"{column} is never null", f'"{column}" is not null')
+
+
+@dataclass(frozen=True)
+class Table:
+    """A Delta table. One with a `season` column is stored and rebuilt season by season."""
+
+    name: str
+    description: str
+    key: Sequence[str]
+    columns: Sequence[Column]
+    checks: Sequence[Check] = ()
+
+    @property
+    def names(self) -> list[str]:
+        return [column.name for column in self.columns]
+
+    @property
+    def schema(self) -> pa.Schema:
+        return pa.schema([column.field for column in self.columns])
+
+    @property
+    def seasonal(self) -> bool:
+        return "season" in self.names
+
+
+@dataclass(frozen=True)
+class Derived:
+    """A table computed from other tables. Calling it calls its function."""
+
+    table: Table
+    function: Callable[..., DataFrame]
+    history: Sequence[str]
+
+    @property
+    def name(self) -> str:
+        return self.table.name
+
+    @property
+    def tables(self) -> list[Table]:
+        return [self.table]
+
+    @property
+    def parameters(self) -> list[str]:
+        return list(inspect.signature(self.function).parameters)
+
+    @property
+    def inputs(self) -> list[str]:
+        return [name for name in self.parameters if name != "settings"]
+
+    def __call__(self, *args: Any, **kwargs: Any) -> DataFrame:
+        return self.function(*args, **kwargs)
+
+
+def table(
+    *,
+    key: Sequence[str],
+    columns: Sequence[Column],
+    checks: Sequence[Check] = (),
+    history: Sequence[str] = (),
+) -> Callable[[Callable[..., DataFrame]], Derived]:
+    """Declare the table that a function computes, named and described as the function is.
+
+    The parameters name the input tables; one called `settings` receives conf/tables/NAME.yaml.
+    The table has the seasons of its first input. A season's rows may use only the same season
+    of each input, and also the earlier seasons of the inputs listed in `history`.
+    """
+
+    def declare(function: Callable[..., DataFrame]) -> Derived:
+        description = " ".join((function.__doc__ or "").split("\n\n")[0].split())
+        declared = Table(function.__name__, description, key, columns, checks)
+        return Derived(declared, function, history)
+
+    return declare

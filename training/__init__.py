@@ -1,0 +1,1 @@
+"""The Petastorm stream, models, scores, backtest and reports. No Spark."""
