@@ -59,6 +59,7 @@ class Source:
     seasons_of: the seasons that a file holds, or None for all; remembered until the file
         changes. If no file names a season, the source has the seasons of its first input.
     inputs: tables that the reader needs, such as `games` to match against.
+    fleeting: those of `folders` that users may empty; for any other, that stops the build.
     bundled: files of conf/ that are read before the user's own.
     together: read all stale seasons in one task, for files that each span many.
     cut: a file's content as it stood on the morning of a date, or None if it did not exist yet.
@@ -74,4 +75,5 @@ class Source:
     inputs: Sequence[str] = ()
     bundled: Sequence[str] = ()
     together: bool = False
+    fleeting: Sequence[str] = ("reference", "slate")
     cut: Callable[[RawFile, date], bytes | None] | None = None

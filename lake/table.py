@@ -61,13 +61,18 @@ def not_null(column: str) -> Check:
 
 @dataclass(frozen=True)
 class Table:
-    """A Delta table. One with a `season` column is stored and rebuilt season by season."""
+    """A Delta table. One with a `season` column is stored and rebuilt season by season.
+
+    `group_rows` is the size of its Parquet row groups, which a training stream shuffles.
+    """
 
     name: str
     description: str
     key: Sequence[str]
     columns: Sequence[Column]
     checks: Sequence[Check] = ()
+    group_rows: int = 32_768
+    by_season: bool = True
 
     @property
     def names(self) -> list[str]:
@@ -79,7 +84,7 @@ class Table:
 
     @property
     def seasonal(self) -> bool:
-        return "season" in self.names
+        return self.by_season and "season" in self.names
 
 
 @dataclass(frozen=True)
