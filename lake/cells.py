@@ -125,4 +125,6 @@ class CellReader:
         return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
 
     def _date(self, text: str) -> date:
+        if re.fullmatch(r"\d{8}", text):  # NOAA's form, far too common to leave to dateutil
+            return date.fromisoformat(text)
         return self._moment(text).date()

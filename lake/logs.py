@@ -2,11 +2,13 @@
 
 import os
 import sys
+import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from sportlake.lake.storage import Place
+from sportlake.lake.errors import SportlakeError, UsageError
+from sportlake.lake.storage import Place, is_remote
 
 
 @contextmanager
@@ -25,3 +27,18 @@ def noise_to(path: Place) -> Iterator[None]:
         finally:
             os.dup2(terminal, 2)
             os.close(terminal)
+
+
+@contextmanager
+def spark_noise(lake: str) -> Iterator[None]:
+    """Log to the lake's build.log, and point to it when a failure has written there."""
+    folder = tempfile.mkdtemp(prefix="sportlake-") if is_remote(lake) else f"{lake}/_sportlake"
+    log = Path(folder, "build.log")
+    before = log.stat().st_size if log.exists() else 0
+    try:
+        with noise_to(log):
+            yield
+    except SportlakeError as error:
+        if isinstance(error, UsageError) or log.stat().st_size == before:
+            raise
+        raise SportlakeError(f"{error}\nSpark's log: {log}") from error

@@ -13,18 +13,27 @@ import pyarrow.compute as pc
 from sportlake.lake.errors import UsageError
 from sportlake.lake.storage import Place
 
-MOST_ROWS_SHOWN = 200
 
-
-def show(rows: pa.Table, format: str = "table", path: Place | None = None) -> None:
+def show(
+    rows: pa.Table, format: str = "table", path: Place | None = None, most_rows: int = 200
+) -> None:
     """Write `rows` as table, csv, json or parquet, to a file or to standard output."""
     if format == "parquet" and path is None and sys.stdout.isatty():
         raise UsageError("Parquet is not for a terminal; give --out FILE.")
     sys.stdout.flush()
     with ExitStack() as stack:
         sink = stack.enter_context(Path(path).open("wb")) if path else sys.stdout.buffer
-        {"table": _table, "csv": _csv, "json": _json, "parquet": _parquet}[format](rows, sink)
+        if format == "table":
+            _table(rows, sink, most_rows)
+        else:
+            {"csv": _csv, "json": _json, "parquet": _parquet}[format](rows, sink)
         sink.flush()
+
+
+def type_name(kind: pa.DataType) -> str:
+    if hasattr(kind, "value_type"):
+        return f"list of {type_name(kind.value_type)}"
+    return str(kind).partition("[")[0].replace("date32", "date")
 
 
 def _cell(value: Any) -> str:
@@ -36,10 +45,10 @@ def _cell(value: Any) -> str:
     return "".join(mark if mark.isprintable() else " " for mark in str(value))
 
 
-def _table(rows: pa.Table, sink: IO[bytes]) -> None:
+def _table(rows: pa.Table, sink: IO[bytes], most_rows: int) -> None:
     from tabulate import tabulate
 
-    shown = rows.slice(0, MOST_ROWS_SHOWN)
+    shown = rows.slice(0, most_rows)
     cells = list(zip(*([_cell(v) for v in c.to_pylist()] for c in shown.columns), strict=True))
     numeric = (pa.types.is_integer, pa.types.is_floating, pa.types.is_decimal)
     sides = ["right" if any(test(t) for test in numeric) else "left" for t in rows.schema.types]

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from datetime import date, datetime, time
 from typing import TYPE_CHECKING, Any
 
@@ -52,37 +53,41 @@ class Lake:
             raise UsageError(f"{table} had not been built by {self.as_of or 'now'}.")
         return found
 
+    def snapshots(self) -> list[Snapshot]:
+        found = (Snapshot.find(self.path, name, self.as_of) for name in self.tables())
+        return [snapshot for snapshot in found if snapshot]
+
     def pin(self, table: str, version: int, holder: Place) -> None:
         """Keep a version through every clean-up."""
         layout.pin(self.path, table, version, str(holder))
 
-    def relation(self, sql: str, params: Parameters = None) -> duckdb.DuckDBPyConnection:
-        """Run one reading statement, and return the connection that holds its result."""
-        connection = connect(self.path)
-        words = set(re.findall(r"\w+", sql.lower()))
-        tables = self.tables()
-        try:
-            statements = connection.extract_statements(sql)
-            if [statement.type for statement in statements] not in _READING:
-                raise UsageError("A query is one SELECT statement; tables change only by `build`.")
-            for name in words.intersection(tables):
-                if found := Snapshot.find(self.path, name, self.as_of):
-                    define(connection, name, found.files, found.schema, found.partitioned)
-            return connection.execute(sql, params)
-        except duckdb.IOException as error:
-            raise SportlakeError(f"{error}. `clean` may have removed that version.") from error
-        except duckdb.Error as error:
-            if missing := re.search(r"Table with name \"?(\w+)\"? does not exist", str(error)):
-                self.snapshot(missing[1].lower())
-            raise UsageError(str(error)) from error
+    @contextmanager
+    def _answer(self, sql: str, params: Parameters) -> Iterator[duckdb.DuckDBPyRelation]:
+        with connect(self.path) as connection:
+            try:
+                statements = connection.extract_statements(sql)
+                if [statement.type for statement in statements] not in _READING:
+                    raise UsageError("A query is one SELECT; tables change only by `build`.")
+                # Opening every table's log would cost more than most queries do.
+                for name in set(re.findall(r"\w+", sql.lower())).intersection(self.tables()):
+                    if found := Snapshot.find(self.path, name, self.as_of):
+                        define(connection, name, found.files, found.schema, found.partitioned)
+                yield connection.sql(sql, params=params)
+            except duckdb.IOException as error:
+                gone = " `clean` may have removed that version." if self.as_of else ""
+                raise SportlakeError(f"{error}{gone}") from error
+            except duckdb.Error as error:
+                if missing := re.search(r"Table with name \"?(\w+)\"? does not exist", str(error)):
+                    self.snapshot(missing[1].lower())
+                raise UsageError(str(error)) from error
 
     def arrow(self, sql: str, params: Parameters = None) -> pa.Table:
-        with self.relation(sql, params) as result:
+        with self._answer(sql, params) as result:
             return result.to_arrow_table()
 
     def query(self, sql: str, params: Parameters = None) -> pd.DataFrame:
         """The result of DuckDB SQL. Pass values as `params`, for `?` or `$name` in the text."""
-        with self.relation(sql, params) as result:
+        with self._answer(sql, params) as result:
             return result.df()
 
     def read(self, table: str) -> pd.DataFrame:

@@ -48,6 +48,10 @@ class Snapshot:
         return self.delta.metadata().description or ""
 
     @property
+    def key(self) -> list[str]:
+        return sorted(places := self.labels("key"), key=lambda name: int(places[name]))
+
+    @property
     def partitioned(self) -> bool:
         return "season" in self.delta.metadata().partition_columns
 

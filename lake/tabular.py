@@ -4,7 +4,7 @@ import csv
 import io
 import re
 import zipfile
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -214,10 +214,12 @@ def read_batches(
     optional: Types | None = None,
     aliases: Mapping[str, str] | None = None,
     set_aside: SetAside = _refuse,
+    headings: Sequence[str] = (),
 ) -> Iterator[pa.Table]:
     """The named columns, typed, and each row's `line`. An absent optional column is null.
 
     A row with an unreadable value goes to `set_aside`; without one, it is an error.
+    `headings` names the columns of a CSV format that has no header.
     """
     wanted = {**required, **(optional or {})}
     if file.basename.endswith(".parquet"):
@@ -227,6 +229,8 @@ def read_batches(
     else:
         text = _as_csv(file)
         found = _find_header(text)
+        if headings:
+            found = _Header(0, found.delimiter, [plain(name) for name in headings])
         positions = _positions(file, found, required, wanted, aliases or {})
         batches = _csv_batches(
             text, found, positions, lambda _, line, reason: set_aside(file.name, line, reason)
@@ -289,10 +293,11 @@ def read_rows(
     optional: Types | None = None,
     aliases: Mapping[str, str] | None = None,
     set_aside: SetAside = _refuse,
+    headings: Sequence[str] = (),
 ) -> pa.Table:
     """All of `read_batches` as one table."""
     schema = pa.schema({**required, **(optional or {}), "line": pa.int64()})
-    batches = read_batches(file, required, optional, aliases, set_aside)
+    batches = read_batches(file, required, optional, aliases, set_aside, headings)
     return pa.concat_tables([*batches] or [schema.empty_table()])
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import json
+import re
 import time
 import uuid
 from collections.abc import Mapping
@@ -31,7 +32,7 @@ PROPERTIES = {"delta.enableExpiredLogCleanup": "false"}
 
 
 def _shape(table: Table) -> str:
-    declared = repr((table.description, table.seasonal, list(table.columns)))
+    declared = repr((table.description, table.seasonal, list(table.key), list(table.columns)))
     return hashlib.sha256(declared.encode()).hexdigest()[:20]
 
 
@@ -65,6 +66,12 @@ class Stored:
     @property
     def url(self) -> str:
         return f"{self.lake}/{self.table.name}"
+
+    @property
+    def names(self) -> set[str]:
+        """The parts that it has, usable or not."""
+        paths = self.snapshot.paths if self.snapshot and not self.reusable else []
+        return {*self.parts, *re.findall(r"^season=(\d+)/", "\n".join(paths), re.MULTILINE)}
 
     def files(self, parts: Mapping[str, Part]) -> list[str]:
         return [f"{self.url}/{path}" for part in parts.values() for path in part.paths]
@@ -148,13 +155,15 @@ class Stored:
 
 
 def _delta_schema(table: Table) -> pa.Schema:
-    """Delta has one kind of list, of any length."""
-    return pa.schema(
-        field.with_type(pa.list_(field.type.value_type))
-        if pa.types.is_fixed_size_list(field.type)
-        else field
-        for field in table.schema
-    )
+    fields = []
+    for column in table.schema:
+        if pa.types.is_fixed_size_list(column.type):  # Delta has one kind of list
+            column = column.with_type(pa.list_(column.type.value_type))
+        if column.name in table.key:
+            place = str(table.key.index(column.name))
+            column = column.with_metadata(column.metadata | {"key": place})
+        fields.append(column)
+    return pa.schema(fields)
 
 
 def new_run() -> str:

@@ -1,0 +1,131 @@
+"""The Spark jobs of a build. Their tasks write Parquet; the driver commits it afterwards."""
+
+from __future__ import annotations
+
+import os
+import pickle
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from sportlake.jobs.records import DATA_ISSUES
+from sportlake.lake.errors import SportlakeError
+from sportlake.lake.files import RawFile
+from sportlake.lake.parts import WHOLE, Part, PartWriter
+from sportlake.lake.source import Source, Task
+from sportlake.lake.storage import filesystem
+from sportlake.lake.table import Table
+
+if TYPE_CHECKING:
+    from pyspark.sql import DataFrame, SparkSession
+
+Written = dict[str, dict[str, Part]]  # table: part name: part
+
+
+@dataclass(frozen=True)
+class Reading:
+    """Some seasons of a source, as one Spark task."""
+
+    source: Source
+    lake: str
+    run: str
+    parts: list[str]
+    files: dict[RawFile, str]  # file: the part that takes its issues
+    inputs: dict[str, tuple[Table, list[str]]]
+    settings: Mapping[str, Any]
+
+
+def _load(table: Table, files: list[str]) -> pa.Table:
+    schema = pa.schema({column.name: column.type for column in table.columns})
+    loaded = []
+    for file in files:
+        with filesystem(file).open(file) as stream:
+            loaded.append(pq.ParquetFile(stream).read().cast(schema))
+    return pa.concat_tables(loaded or [schema.empty_table()])
+
+
+def _write_issues(reading: Reading, task: Task) -> dict[str, Part]:
+    homes = {file.name: part for file, part in reading.files.items()}
+    rows: dict[str, list[dict[str, Any]]] = {part: [] for part in reading.parts}
+    for issue in sorted(set(task.issues), key=lambda i: (i.file, i.line or 0, i.reason)):
+        by_file = issue.season is None or not task.seasons
+        part = homes.get(issue.file, reading.parts[0]) if by_file else str(issue.season)
+        if part in rows:
+            season = None if part == WHOLE else int(part)
+            rows[part].append(issue._asdict() | {"source": reading.source.name, "season": season})
+    written = {}
+    for part, found in rows.items():
+        writer = PartWriter(reading.lake, DATA_ISSUES, reading.run)
+        writer.write(pa.Table.from_pylist(found, DATA_ISSUES.schema))
+        written[part] = writer.close().get(WHOLE, Part())
+    return written
+
+
+def _read(reading: Reading, sharing: int) -> Written | Exception:
+    # Spark allows a task one thread, which would leave cores idle when there are few seasons.
+    pa.set_cpu_count(max(1, (os.cpu_count() or 1) // sharing))
+    seasons = [int(part) for part in reading.parts if part != WHOLE]
+    writers = {t.name: PartWriter(reading.lake, t, reading.run) for t in reading.source.tables}
+    try:
+        inputs = {name: _load(*stored) for name, stored in reading.inputs.items()}
+        task = Task(seasons, list(reading.files), inputs, reading.settings)
+        for table, rows in reading.source.read(task):
+            writers[table.name].write(rows, seasons)
+        written = {name: writer.close() for name, writer in writers.items()}
+        return written | {DATA_ISSUES.name: _write_issues(reading, task)}
+    except (SportlakeError, OSError) as error:
+        return error  # raised here, it would be retried and then wrapped in a Java trace
+
+
+def read_source(spark: SparkSession, readings: list[Reading]) -> Written:
+    # The largest go first, so that no core is left alone with one at the end.
+    readings = sorted(readings, key=lambda reading: -sum(file.size for file in reading.files))
+    tasks = spark.sparkContext.parallelize(readings, len(readings))
+    written: Written = {}
+    for result in tasks.map(partial(_read, sharing=len(readings))).collect():
+        if isinstance(result, Exception):
+            raise result
+        for name, parts in result.items():
+            written.setdefault(name, {}).update(parts)
+    return written
+
+
+def _write(
+    open_writer: Callable[[], PartWriter], seasons: list[int], batches: Iterator[pa.RecordBatch]
+) -> Iterator[pa.RecordBatch]:
+    writer = open_writer()
+    result: dict[str, Part] | Exception
+    try:
+        for batch in batches:
+            writer.write(batch, seasons)
+        result = writer.close()
+    except (SportlakeError, OSError) as error:
+        result = error
+    yield pa.record_batch([pa.array([pickle.dumps(result)])], names=["result"])
+
+
+def write_frame(
+    frame: DataFrame, lake: str, table: Table, run: str, parts: list[str]
+) -> dict[str, Part]:
+    """Write these parts of a DataFrame, each sorted by key so that equal rows give equal files."""
+    if missing := set(table.names) - set(frame.columns):
+        raise SportlakeError(f"{table.name} was given no {', '.join(sorted(missing))}.")
+    seasons = [int(part) for part in parts if part != WHOLE]
+    frame = frame.selectExpr(*(f"`{name}`" for name in table.names))
+    if seasons:
+        frame = frame.where(f"season is null or season in ({', '.join(parts)})")
+        tasks = min(len(seasons), 2 * frame.sparkSession.sparkContext.defaultParallelism)
+        frame = frame.repartition(tasks, "season").sortWithinPartitions("season", *table.key)
+    else:
+        frame = frame.repartition(1).sortWithinPartitions(*table.key or table.names)
+    write = partial(_write, partial(PartWriter, lake, table, run), seasons)
+    written: dict[str, Part] = {}
+    for row in frame.mapInArrow(lambda batches: write(batches), "result binary").collect():
+        if isinstance(result := pickle.loads(row.result), Exception):
+            raise result
+        written |= result
+    return written

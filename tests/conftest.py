@@ -1,0 +1,45 @@
+import os
+from pathlib import Path
+
+import pyarrow as pa
+import pytest
+from hypothesis import settings
+
+from sportlake.jobs.runner import build
+from sportlake.lake import session
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def spark():
+    return session.start("local[2]")
+
+
+@pytest.fixture(scope="session")
+def frame(spark):
+    """A DataFrame with a table's declared columns; those left out of a row are null."""
+
+    def make(table, rows):
+        assert {name for row in rows for name in row} <= set(table.names)
+        return spark.createDataFrame(pa.Table.from_pylist(rows, table.schema))
+
+    return make
+
+
+@pytest.fixture(scope="session")
+def real_data():
+    folder = os.environ.get("SPORTLAKE_TEST_DATA")
+    if not folder:
+        pytest.skip("set SPORTLAKE_TEST_DATA to a folder of real data (docs/architecture.md)")
+    return Path(folder)
+
+
+@pytest.fixture(scope="session")
+def corpus_lake(real_data, request, tmp_path_factory):
+    if built := os.environ.get("SPORTLAKE_TEST_LAKE"):
+        return Path(built)
+    lake = tmp_path_factory.mktemp("corpus")
+    build(lake, [real_data / "raw", real_data / "history"], spark=request.getfixturevalue("spark"))
+    return lake
