@@ -7,7 +7,11 @@ from sportlake.lake.table import Table, not_null
 
 
 def audit(
-    lake: str, table: Table, files: Sequence[str], already_checked: Sequence[str] = ()
+    lake: str,
+    table: Table,
+    files: Sequence[str],
+    already_checked: Sequence[str] = (),
+    partitioned: bool = False,
 ) -> list[str]:
     """What is wrong with the rows of `files`, a sentence a failure, each with an example.
 
@@ -21,7 +25,7 @@ def audit(
     failures = []
     with connect(lake) as connection:
         connection.execute("set memory_limit = '1GB'")  # beyond this it spills to disk
-        define(connection, "fresh", files, table.schema)
+        define(connection, "fresh", files, table.schema, partitioned)
         counts = ", ".join(f"count_if(not ({check.condition}))" for check in checks)
         (failed,) = connection.execute(f"select {counts} from fresh").fetchall()
         for check, count in zip(checks, failed, strict=True):
@@ -30,7 +34,7 @@ def audit(
                 ((row,),) = connection.execute(first).fetchall()
                 failures.append(f"'{check.name}' fails on {count:,} rows, such as {row}")
         if key:
-            define(connection, "whole", [*files, *already_checked], table.schema)
+            define(connection, "whole", [*files, *already_checked], table.schema, partitioned)
             repeats = f"select {example} from whole group by {key} having count(*) > 1 limit 1"
             for (row,) in connection.execute(repeats).fetchall():
                 failures.append(f"the key ({', '.join(table.key)}) repeats, such as {row}")

@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Callable
 from datetime import UTC, date, datetime, timedelta
+from functools import lru_cache
 from typing import Any
 
 import pyarrow as pa
@@ -36,6 +37,7 @@ class CellReader:
         self.kind = kind
         self.decimal_comma = decimal_comma
         self.day_first: bool | None = None
+        self._moment = lru_cache(maxsize=100_000)(self._parse_moment)  # dateutil is slow
 
     def read(self, text: pa.Array) -> tuple[pa.Array, list[str]]:
         """The typed values, and the distinct texts that are unreadable and became null."""
@@ -107,7 +109,7 @@ class CellReader:
             raise ValueError(text)
         return int(number)
 
-    def _moment(self, text: str) -> datetime:
+    def _parse_moment(self, text: str) -> datetime:
         if re.fullmatch(r"\d{5}(\.\d+)?", text):
             return (EXCEL_DAY_ZERO + timedelta(days=float(text))).replace(tzinfo=UTC)
         numeric = NUMERIC_DATE.match(text)

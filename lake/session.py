@@ -39,10 +39,10 @@ EVERYWHERE = {
     "spark.sql.execution.arrow.pyspark.enabled": "true",
     "spark.sql.maxPlanStringLength": "8192",
 }
+LOOPBACK = {"spark.driver.host": "127.0.0.1", "spark.driver.bindAddress": "127.0.0.1"}
 LOCAL = {
-    "spark.driver.host": "127.0.0.1",
-    "spark.driver.bindAddress": "127.0.0.1",
     "spark.sql.shuffle.partitions": str(os.cpu_count() or 2),
+    # Builds are too short to repay the optimising compiler, which competes for the cores.
     "spark.driver.defaultJavaOptions": "-XX:+UseParallelGC -XX:TieredStopAtLevel=1 "
     "-XX:ReservedCodeCacheSize=256m",
 }
@@ -89,8 +89,10 @@ def start(master: str | None = None, s3: bool = False) -> SparkSession:
         options |= {"spark.master": master, "spark.driver.memory": chosen.driver_memory}
         if master.startswith("local"):
             options |= LOCAL
-            os.environ.setdefault("SPARK_LOCAL_IP", "127.0.0.1")
             os.environ["PYSPARK_PYTHON"] = sys.executable
+        if master.startswith(("local", "spark://localhost:", "spark://127.")):
+            options |= LOOPBACK
+            os.environ.setdefault("SPARK_LOCAL_IP", "127.0.0.1")
     os.environ.setdefault("PYSPARK_PYTHON", sys.executable)
     builder = SparkSession.Builder().appName("sportlake").config(map={**options, **chosen.spark})
     try:
@@ -100,7 +102,7 @@ def start(master: str | None = None, s3: bool = False) -> SparkSession:
             f"Spark did not start on {master}. Its first start needs to reach Maven Central "
             f"for Delta's jars. ({str(error).splitlines()[0]})"
         ) from error
-    if not spark.sparkContext.master.startswith("local"):
+    if not str(spark.sparkContext.master).startswith("local"):
         _ship_code(spark)
     return spark
 

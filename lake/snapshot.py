@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
@@ -76,6 +77,10 @@ class Snapshot:
     def paths(self) -> list[str]:
         """The live files, relative to the table's folder."""
         return sorted(unquote(path) for path in self._actions["path"].to_pylist())
+
+    @property
+    def seasons(self) -> set[str]:
+        return set(re.findall(r"^season=(\d+)/", "\n".join(self.paths), re.MULTILINE))
 
     @property
     def files(self) -> list[str]:

@@ -15,7 +15,14 @@ import pyarrow.parquet as pq
 
 from sportlake.lake.cells import NULL_WORDS, AmbiguousError, CellReader
 from sportlake.lake.errors import InputError
-from sportlake.lake.files import MEGABYTE, RawFile, expansion_limit, not_utf8, too_large
+from sportlake.lake.files import (
+    MEGABYTE,
+    MOST_BYTES_AT_ONCE,
+    RawFile,
+    expansion_limit,
+    not_utf8,
+    too_large,
+)
 
 Types = Mapping[str, pa.DataType]
 SetAside = Callable[[str, int | None, str], None]
@@ -24,6 +31,7 @@ DELIMITERS = ",;\t|"
 HEADER_BYTES = 64 * 1024
 HEADER_LINES = 30
 BLOCK_BYTES = 8 * MEGABYTE  # also the longest line
+MOST_CELLS = 10_000_000
 WORKBOOKS = (".xlsx", ".xls", ".ods")
 
 
@@ -38,24 +46,50 @@ def plain(name: object) -> str:
     return re.sub(r"[\W_]+", "", str(name).lower())
 
 
+def _refuse_huge(file: RawFile, book: zipfile.ZipFile) -> None:
+    """A sheet is read as a full rectangle, so one far-off cell can cost more than a long file."""
+    limit = min(expansion_limit(file.size), MOST_BYTES_AT_ONCE)
+    if sum(entry.file_size for entry in book.infolist()) > limit:
+        raise too_large(file.name, limit)
+    for name in book.namelist():
+        if name.startswith("xl/worksheets/"):
+            cells = re.findall(rb' r="([A-Z]+)(\d+)"[^>/]*>', book.read(name))
+            letters = max((column for column, _ in cells), key=lambda c: (len(c), c), default=b"")
+            width = sum((letter - 64) * 26**place for place, letter in enumerate(letters[::-1]))
+            if width * max((int(row) for _, row in cells), default=0) > MOST_CELLS:
+                raise InputError(
+                    file.name, None, f"a sheet passes the limit of {MOST_CELLS:,} cells"
+                )
+
+
 def read_sheets(file: RawFile) -> dict[str, list[list[Any]]]:
-    """Each sheet of a workbook as rows of cells, from row 1. An empty cell is ''."""
+    """Each sheet as rows of cells, from row 1. An empty cell is '', and a CSV is one sheet."""
     from python_calamine import CalamineError, CalamineWorkbook
 
+    if not file.basename.endswith(WORKBOOKS):
+        return {"": _csv_rows(file)}
     content = io.BytesIO(file.read_bytes())
     try:
         if zipfile.is_zipfile(content):
-            expanded = sum(entry.file_size for entry in zipfile.ZipFile(content).infolist())
-            if expanded > (limit := expansion_limit(file.size)):
-                raise too_large(file.name, limit)
+            _refuse_huge(file, zipfile.ZipFile(content))
         content.seek(0)
-        book = CalamineWorkbook.from_filelike(content)
+        book = CalamineWorkbook.from_filelike(content, load_merged_cells=False)
         return {
             name: book.get_sheet_by_name(name).to_python(skip_empty_area=False)
             for name in book.sheet_names
         }
     except (CalamineError, zipfile.BadZipFile) as error:
         raise InputError(file.name, None, f"it is not a readable workbook ({error})") from error
+
+
+def _csv_rows(file: RawFile) -> list[list[str]]:
+    if not (text := file.read_text()).strip():
+        return []
+    rows = csv.reader(io.StringIO(text, newline=""), delimiter=_find_header(file).delimiter)
+    try:
+        return list(rows)
+    except csv.Error as error:
+        raise InputError(file.name, rows.line_num, str(error)) from error
 
 
 def _as_csv(file: RawFile) -> RawFile:

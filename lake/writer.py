@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import hashlib
 import json
-import re
 import time
 import uuid
 from collections.abc import Mapping
@@ -70,8 +69,7 @@ class Stored:
     @property
     def names(self) -> set[str]:
         """The parts that it has, usable or not."""
-        paths = self.snapshot.paths if self.snapshot and not self.reusable else []
-        return {*self.parts, *re.findall(r"^season=(\d+)/", "\n".join(paths), re.MULTILINE)}
+        return {*self.parts, *(self.snapshot.seasons if self.snapshot else ())}
 
     def files(self, parts: Mapping[str, Part]) -> list[str]:
         return [f"{self.url}/{path}" for part in parts.values() for path in part.paths]

@@ -108,6 +108,9 @@ class _Build:
         errors = list(dict.fromkeys(row["error"] for row in self.records if row["error"]))
         try:
             if self.records:
+                # Failed steps and retried tasks leave files that no commit names.
+                for name in (DATA_ISSUES.name, *(row["table_name"] for row in self.records)):
+                    self.tables[name].discard(self.run_id)
                 save(self.request.lake, RUNS, pa.Table.from_pylist(self.records, RUNS.schema))
         except (OSError, SportlakeError) as error:
             errors.append(f"runs: {error}")
@@ -138,8 +141,6 @@ class _Build:
             fault = _sentence(error)
             if not isinstance(error, SportlakeError):
                 fault = f"{step.name}: {fault}"
-            for table in step.tables:
-                self.tables[table.name].discard(self.run_id)
         self._record(step, plan, started, time.perf_counter() - began, fault)
         return fault is None
 

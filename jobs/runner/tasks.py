@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import pickle
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -95,7 +95,7 @@ def read_source(spark: SparkSession, readings: list[Reading]) -> Written:
 
 
 def _write(
-    open_writer: Callable[[], PartWriter], seasons: list[int], batches: Iterator[pa.RecordBatch]
+    open_writer: Callable[[], PartWriter], seasons: list[int], batches: Iterable[pa.RecordBatch]
 ) -> Iterator[pa.RecordBatch]:
     writer = open_writer()
     result: dict[str, Part] | Exception
@@ -124,7 +124,7 @@ def write_frame(
         frame = frame.repartition(1).sortWithinPartitions(*table.key or table.names)
     write = partial(_write, partial(PartWriter, lake, table, run), seasons)
     written: dict[str, Part] = {}
-    for row in frame.mapInArrow(lambda batches: write(batches), "result binary").collect():
+    for row in frame.mapInArrow(write, "result binary").collect():
         if isinstance(result := pickle.loads(row.result), Exception):
             raise result
         written |= result
