@@ -73,9 +73,11 @@ def read_sheets(file: RawFile) -> dict[str, list[list[Any]]]:
         if zipfile.is_zipfile(content):
             _refuse_huge(file, zipfile.ZipFile(content))
         content.seek(0)
-        book = CalamineWorkbook.from_filelike(content, load_merged_cells=False)
+        book = CalamineWorkbook.from_filelike(content)
         return {
-            name: book.get_sheet_by_name(name).to_python(skip_empty_area=False)
+            name: book.get_sheet_by_name(name, load_merged_cells=False).to_python(
+                skip_empty_area=False
+            )
             for name in book.sheet_names
         }
     except (CalamineError, zipfile.BadZipFile) as error:
