@@ -5,8 +5,9 @@ import pyarrow as pa
 import pytest
 from hypothesis import settings
 
+from sportlake.jobs.catalog import discover
 from sportlake.jobs.runner import build
-from sportlake.lake import session
+from sportlake.lake import Lake, session
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -43,3 +44,15 @@ def corpus_lake(real_data, request, tmp_path_factory):
     lake = tmp_path_factory.mktemp("corpus")
     build(lake, [real_data / "raw", real_data / "history"], spark=request.getfixturevalue("spark"))
     return lake
+
+
+@pytest.fixture(scope="session")
+def contents():
+    """Each built table of a lake as its row count and a hash of its rows in any order."""
+
+    def summarise(path):
+        lake, sql = Lake(path), 'select count(*) as n, sum(hash(t))::text as h from "{}" t'
+        built = {s.name for s in lake.snapshots()} & set(discover().tables) - {"runs"}
+        return {name: lake.arrow(sql.format(name)).to_pylist() for name in built}
+
+    return summarise
