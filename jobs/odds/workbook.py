@@ -49,10 +49,10 @@ def _columns(headings: list[Any]) -> dict[str, int]:
     names = [SPELLINGS.get(plain(heading), plain(heading)) for heading in headings]
     columns = {name: place for place, name in enumerate(names) if name}
     for line in LINES:
-        if line in columns and (after := columns[line] + 1) < len(names):
-            # pandas writes a blank heading back as "Unnamed: 18".
-            if not names[after] or names[after].startswith("unnamed"):
-                columns[f"{line} price"] = after
+        after = columns.get(line, len(names)) + 1
+        # pandas writes a blank heading back as "Unnamed: 18".
+        if after < len(names) and (not names[after] or names[after].startswith("unnamed")):
+            columns[f"{line} price"] = after
     return columns
 
 
@@ -138,7 +138,7 @@ def _one_game(first: TeamRow, second: TeamRow) -> bool:
     if abs((second.day - first.day).days) > 1:
         return False
     if first.venue == second.venue == "N":
-        # At a neutral site only the rotation number, odd for the visitor, shows where a game starts.
+        # At a neutral site only the visitor's odd rotation number shows where a game starts.
         return (_runs(first.cells.get("rot")) or 1) % 2 == 1
     return (first.venue, second.venue) == ("V", "H")
 
