@@ -14,7 +14,7 @@ def _section(table: Table, origin: str) -> list[str]:
     if table.checks:
         facts.append(f"Checks: {'; '.join(check.name for check in table.checks)}.")
     rows = [
-        f"| `{c.name}` | {type_name(c.type)} | {c.known or ''} | {c.description.replace('|', '/')} |"
+        f"| `{c.name}` | {type_name(c.type)} | {c.known or ''} | {c.description} |"
         for c in table.columns
     ]
     heading = ["| Column | Type | Known | Meaning |", "|---|---|---|---|"]

@@ -62,9 +62,8 @@ def test_build_query_and_training_work_on_s3(
 
 
 def test_a_lock_on_s3_excludes_others_until_it_is_released_or_lapses(bucket, monkeypatch):
-    with layout.lock(bucket, "build"):
-        with pytest.raises(SportlakeError, match="Another build"), layout.lock(bucket, "build"):
-            pass
+    with layout.lock(bucket, "build"), pytest.raises(SportlakeError, match="Another build"):
+        layout.lock(bucket, "build").__enter__()
     filesystem(bucket).pipe_file(abandoned := layout.own_file(bucket, "build.lock"), b"0")
     monkeypatch.setattr(layout, "LEASE_SECONDS", 2)
     with layout.lock(bucket, "build", wait=10):
