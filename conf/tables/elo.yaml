@@ -1,0 +1,9 @@
+step: 0.6
+home_advantage: 28
+points_per_run: 70
+carry_over: 0.7
+pitcher_rate: 0.06
+rotation_rate: 0.02
+pitcher_points: 3
+debut_score: -5
+strikeout_weight: 1

@@ -1,0 +1,86 @@
+"""Our own Elo ratings for every season, beside FiveThirtyEight's where its files are present."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+import pandas as pd
+from pyspark.sql import DataFrame
+
+from sportlake.features.ratings import RATINGS, EloSettings, Schedule
+from sportlake.features.team_games import GAME_DATE, GAME_ID
+from sportlake.features.timeline import Feature, columns_of, feature
+from sportlake.lake.table import REAL, SEASON, Column, between, table
+
+SIDES = ("home", "away")
+
+OURS = [
+    *(
+        Column(f"{side}_{name}", REAL, words.format(side), "morning")
+        for name, words in {
+            "elo": "The {} team's Elo rating; 1500 is average.",
+            "pitcher_score": "The {} starter's rolling game score above the league's.",
+            "pitcher_adjustment": "Elo points for the {} starter against his team's usual one.",
+        }.items()
+        for side in SIDES
+    ),
+    Column("elo_prob", REAL, "The chance of a home win by Elo and starters.", "morning"),
+]
+THEIRS: list[Feature] = [
+    feature(f"{name}_538", f"FiveThirtyEight's {words}.", name)
+    for name, words in {
+        **{f"{side}_elo": f"plain Elo of the {side} team" for side in SIDES},
+        **{f"{side}_rating": f"rating of the {side} team" for side in SIDES},
+        **{f"{side}_pitcher_score": f"game score of the {side} starter" for side in SIDES},
+        **{f"{side}_pitcher_adjustment": f"points for the {side} starter" for side in SIDES},
+        "elo_prob": "chance of a home win by plain Elo",
+        "rating_prob": "chance of a home win by rating, starters, rest and travel",
+    }.items()
+]
+
+_PER_SIDE = [
+    *("starter_id", "runs_allowed"),
+    *(f"starter_{count}" for count in ("outs", "so", "bb", "h", "r", "hr")),
+]
+
+# Both Spark and DuckDB run this, so that the fit replays exactly what the table does.
+MATCHUPS = f"""
+    with sides as (
+        select t.*, coalesce(f.franchise, t.team) as franchise
+        from {{team_games}} t
+        left join (
+            select team, max(franchise) as franchise from {{team_aliases}} group by team
+        ) f on f.team = t.team
+    )
+    select home.game_id, home.season, home.game_date, home.known_on, home.game_type, home.won,
+        {", ".join(f"{s}.{c} as {s}_{c}" for s in SIDES for c in ("franchise", *_PER_SIDE))}
+    from sides home inner join sides away on away.game_id = home.game_id
+    where home.home and not away.home
+"""
+
+
+@table(
+    key=["game_id"],
+    columns=[GAME_ID, SEASON, GAME_DATE, *OURS, *columns_of(THEIRS)],
+    checks=[between("elo_prob", 0, 1), between("home_elo", 500, 2500)],
+    history=["team_games"],
+)
+def elo(
+    team_games: DataFrame,
+    team_aliases: DataFrame,
+    elo_538: DataFrame,
+    settings: Mapping[str, float],
+) -> DataFrame:
+    """Team and starter ratings on the morning of each game: ours for every season, and
+    FiveThirtyEight's, ending in `_538`, where its files are present."""
+    chosen = EloSettings(**settings)
+    numbers = [*RATINGS, "elo_prob"]
+
+    def replay(games: pd.DataFrame) -> pd.DataFrame:
+        return Schedule(games).replay(chosen)[["game_id", "season", "game_date", *numbers]]
+
+    schema = "game_id string, season int, game_date date, " + " double, ".join(numbers) + " double"
+    games = team_games.sparkSession.sql(MATCHUPS, team_games=team_games, team_aliases=team_aliases)
+    theirs = elo_538.selectExpr("game_id", *(each.selected for each in THEIRS))
+    # Each day's ratings follow from the day before, so one task replays them all.
+    return games.groupBy().applyInPandas(replay, schema).join(theirs, "game_id", "left")

@@ -1,0 +1,194 @@
+"""One row a game, with everything that a model may use and when it becomes known.
+
+To give the models a new input, add it to `team_daily` or `pitcher_daily` and name it here.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from pyspark.sql import DataFrame
+from pyspark.sql import functions as F
+
+from sportlake.features import pitchers
+from sportlake.features.conditions import GAME, ODDS, RESULT, WEATHER
+from sportlake.features.elo import SIDES, elo
+from sportlake.features.league import league_context
+from sportlake.features.lineups import lineups
+from sportlake.features.parks import park_factors
+from sportlake.features.stats import PITCHING_STATS
+from sportlake.features.team_games import team_games
+from sportlake.features.teams import BULLPEN_TALENT, team_daily
+from sportlake.features.timeline import COMPETITIVE, Feature, columns_of, feature
+from sportlake.lake.table import FLAG, Check, Derived, between, not_null, table
+
+PITCHING = [stat.name for stat in PITCHING_STATS]
+
+
+def taken(source: Derived, names: Sequence[str], prefix: str = "") -> list[Feature]:
+    """Columns of another table, with their descriptions and labels."""
+    declared = {column.name: column for column in source.table.columns}
+    return [
+        Feature(replace(declared[name], name=prefix + name), f"{source.name}.{name}")
+        for name in names
+    ]
+
+
+TEAM = taken(
+    team_daily,
+    [
+        *("games", "woba", "wraa", "wrc", "wrc_plus", "ops", "runs_per_game", "hits_per_game"),
+        *(f"bullpen_{name}" for name in PITCHING),
+        *("streak", "last_ten", "home_record", "road_record", "run_differential", "margin"),
+        *("recent_woba", "recent_margin", "recent_bullpen_fip", "recent_lineup_strength"),
+        *("bullpen_pitches_yesterday", "bullpen_pitches_3_days"),
+        *("margin_shrunk", "runs_per_game_shrunk", "woba_shrunk", "babip_against_shrunk"),
+        *(talent.column for talent in BULLPEN_TALENT),
+    ],
+)
+STARTER = taken(
+    pitchers.pitcher_daily,
+    [
+        *("starts", *PITCHING, "innings_per_start"),
+        *(f"career_{name}" for name in ("outs", *PITCHING, "innings_per_start")),
+        *("recent_era", "recent_fip", "days_since_pitched", "last_pitches"),
+    ],
+    prefix="starter_",
+)
+# A debutant's own row already holds the prior; an unnamed starter has no row, and gets it here.
+STARTER_TALENT = [
+    replace(known, sql=f"coalesce({known.sql}, {talent.newcomer})")
+    for talent in pitchers.TALENT
+    for known in taken(pitchers.pitcher_daily, [talent.column], "starter_")
+]
+SIDE = [
+    feature(
+        "starter_unnamed",
+        "No starter is listed: the shrunk figures are a newcomer's and the rest are null.",
+        "team_games.starter_id is null",
+        FLAG,
+    ),
+    feature(
+        "starter_debut",
+        "The starter has no earlier game in the lake, so the shrunk figures are a newcomer's.",
+        "team_games.starter_id is not null and pitcher_daily.days_since_pitched is null",
+        FLAG,
+    ),
+    *taken(team_games, ["rest_days", "travel_km", "time_zone_change"]),
+    *TEAM,
+    feature(
+        "woba_vs_hand",
+        "Weighted on-base average this regular season against the other starter's hand.",
+        "case opposing_hand when 'L' then woba_vs_l when 'R' then woba_vs_r end",
+    ),
+    *taken(lineups, ["lineup_strength"]),
+    *STARTER,
+    *STARTER_TALENT,
+]
+BOTH_SIDES = [
+    Feature(
+        replace(column, name=f"{side}_{column.name}", description=f"{label}: {column.description}"),
+        f"{side}_side.{column.name}",
+    )
+    for column in columns_of(SIDE)
+    for side in SIDES
+    for label in [f"{side.title()} {'starter' if column.name.startswith('starter_') else 'team'}"]
+]
+
+FEATURES = [
+    *GAME,
+    *taken(park_factors, ["run_factor", "hr_factor"], prefix="park_"),
+    feature("park_altitude_m", "The park's height above sea level.", "altitude_m"),
+    feature("league_runs_per_game", "A team's runs a game, league-wide.", "league_runs_per_game"),
+    *WEATHER,
+    *taken(
+        elo, [name for name in elo.table.names if name not in ("game_id", "season", "game_date")]
+    ),
+    *BOTH_SIDES,
+    *ODDS,
+    *RESULT,
+]
+
+
+def _sides(tables: Mapping[str, DataFrame], league: DataFrame) -> DataFrame:
+    """Each game's `home_side` and `away_side`, as structs of the `SIDE` features."""
+    teams = tables["team_daily"].alias("team_daily")
+    starters = tables["pitcher_daily"].alias("pitcher_daily")
+    batters = tables["lineups"].alias("lineups")
+    same_team = "{0}.team = team_games.team"
+    same_day = "{0}.date = team_games.game_date"
+    same_game = "{0}.game_id = team_games.game_id"
+    same_pitcher = "{0}.player_id = team_games.starter_id"
+
+    def on(name: str, *conditions: str) -> F.Column:
+        return F.expr(" and ".join(conditions).format(name))
+
+    # Of a hundred thousand pitcher-days a season, under five thousand are starts.
+    starts = tables["team_games"].selectExpr("starter_id as player_id", "game_date as date")
+    starters = starters.join(F.broadcast(starts), ["player_id", "date"], "left_semi")
+    sides = (
+        tables["team_games"]
+        .alias("team_games")
+        .join(F.broadcast(batters), on("lineups", same_game, same_team), "left")
+        .join(teams, on("team_daily", same_team, same_day), "left")
+        .join(starters.alias("pitcher_daily"), on("pitcher_daily", same_pitcher, same_day), "left")
+        .join(F.broadcast(league.alias("league")), on("league", same_day), "left")
+        .selectExpr(
+            "team_games.game_id",
+            "home",
+            f"struct({', '.join(each.selected for each in SIDE)}) as side",
+        )
+    )
+    return sides.groupBy("game_id").agg(
+        F.expr("any_value(if(home, side, null), true) as home_side"),
+        F.expr("any_value(if(home, null, side), true) as away_side"),
+    )
+
+
+@table(
+    key=["game_id"],
+    columns=columns_of(FEATURES),
+    checks=[
+        not_null("elo_prob"),
+        not_null("home_games"),
+        not_null("away_games"),
+        between("home_open_prob", 0, 1),
+        Check("an unfinished game has no winner", "known_on is not null or home_win is null"),
+    ],
+)
+def game_features(
+    games: DataFrame,
+    team_games: DataFrame,
+    team_daily: DataFrame,
+    pitcher_daily: DataFrame,
+    lineups: DataFrame,
+    league_daily: DataFrame,
+    park_factors: DataFrame,
+    parks: DataFrame,
+    elo: DataFrame,
+    odds: DataFrame,
+    weather: DataFrame,
+) -> DataFrame:
+    """One row a game, played or scheduled, with both teams, their starters, the park, the weather,
+    the prices and the result. All-Star and exhibition games are left out."""
+    league = league_context(league_daily)
+    per_side = {
+        "team_games": team_games,
+        "team_daily": team_daily,
+        "pitcher_daily": pitcher_daily,
+        "lineups": lineups,
+    }
+    factors = park_factors.withColumnRenamed("date", "game_date").alias("park_factors")
+    return (
+        games.where(COMPETITIVE)
+        .alias("games")
+        .join(F.broadcast(parks.select("park_id", "altitude_m")), "park_id", "left")
+        .join(F.broadcast(factors), ["park_id", "game_date"], "left")
+        .join(F.broadcast(league_context(league_daily, "game_date")), "game_date", "left")
+        .join(elo.alias("elo"), "game_id", "left")
+        .join(odds.alias("odds"), "game_id", "left")
+        .join(weather.alias("weather"), "game_id", "left")
+        .join(_sides(per_side, league), "game_id", "left")
+        .selectExpr(*(each.selected for each in FEATURES))
+    )

@@ -1,0 +1,100 @@
+"""Each pitcher's season, career and recent form, morning by morning."""
+
+from __future__ import annotations
+
+from pyspark.sql import DataFrame
+
+from sportlake.features import stats
+from sportlake.features.league import in_context, league_context
+from sportlake.features.stats import Sample, Shrunk
+from sportlake.features.team_games import HANDS
+from sportlake.features.timeline import (
+    CAREER,
+    MORNING,
+    columns_of,
+    each_morning,
+    feature,
+    last_games,
+)
+from sportlake.lake.table import INT, SEASON, TEXT, Check, Column, between, table
+
+SEASON_TO_DATE = Sample("this regular season")
+CAREER_TO_DATE = Sample("in all earlier regular-season games", "career_{}", window=CAREER)
+RECENT = Sample("in his last five games", "recent_{}", window=last_games(5), where="true")
+
+# Half-lives, weights and priors are those that best foretold the next start in 2008-2015.
+TALENT = [
+    Shrunk(stats.K_PCT, half_life=120, weight=75, prior=-0.03),
+    Shrunk(stats.BB_PCT, half_life=220, weight=155),
+    Shrunk(stats.STRIKE_PCT, half_life=120, weight=250, prior=-0.007),
+    Shrunk(stats.GROUND_BALL_PCT, half_life=220, weight=50, prior=-0.01),
+    Shrunk(stats.WOBA.against, half_life=220, weight=350, prior=0.019, park=0.45),
+    Shrunk(stats.FIP, half_life=220, weight=50, prior=0.48, park=0.5),
+    Shrunk(stats.ERA, half_life=220, weight=110, prior=0.52, park=1),
+    Shrunk(stats.WHIP, half_life=220, weight=75, prior=0.08, park=0.4),
+    Shrunk(stats.INNINGS_PER_START, half_life=120, weight=3, prior=-0.55),
+]
+
+FEATURES = [
+    *SEASON_TO_DATE.counts("games", "starts", *stats.PITCHING_COUNTS),
+    *SEASON_TO_DATE.stats(*stats.PITCHING_STATS, stats.INNINGS_PER_START),
+    *CAREER_TO_DATE.counts("games", "outs"),
+    *CAREER_TO_DATE.stats(*stats.PITCHING_STATS, stats.INNINGS_PER_START),
+    *(
+        Sample(
+            f"by {word}-handed batters in all earlier regular-season games",
+            f"career_{{}}_vs_{hand}",
+            f"{{}}_vs_{hand}",
+            window=CAREER,
+        ).stats(stats.WOBA.against)[0]
+        for hand, word in HANDS.items()
+    ),
+    *RECENT.stats(stats.ERA, stats.FIP),
+    *(talent.feature("as an estimate of his talent") for talent in TALENT),
+    feature(
+        "days_since_pitched",
+        "Days since his last game began; null before his debut.",
+        f"datediff(date, <<max(game_date) over {CAREER}>>)",
+        INT,
+    ),
+    feature(
+        "last_pitches",
+        "Pitches thrown in his latest game this season.",
+        f"<<last(pitches) over {last_games(5)}>>",
+        INT,
+    ),
+]
+
+
+@table(
+    key=["player_id", "date"],
+    columns=[
+        Column("player_id", TEXT, "Retrosheet's id of the pitcher.", "morning"),
+        MORNING,
+        SEASON,
+        *columns_of(FEATURES),
+    ],
+    checks=[
+        between("days_since_pitched", 1, 20000),
+        Check("a career includes the season", "outs <= career_outs"),
+    ],
+    history=["pitching_lines", "league_daily", "park_factors"],
+)
+def pitcher_daily(
+    team_games: DataFrame,
+    pitching_lines: DataFrame,
+    league_daily: DataFrame,
+    park_factors: DataFrame,
+) -> DataFrame:
+    """Each pitcher's season, career and form entering each day. His season's rows begin when he
+    is first listed to start, or the morning after he first pitches."""
+    lines = in_context(pitching_lines, league_daily, park_factors).selectExpr(
+        "*", "1 as games", "int(started) as starts", "if(started, outs, 0) as start_outs"
+    )
+    starters = team_games.where("starter_id is not null").withColumnRenamed(
+        "starter_id", "player_id"
+    )
+    league = league_context(league_daily)
+    return each_morning(
+        lines, starters, team_games, key="player_id", features=FEATURES, league=league
+    )
