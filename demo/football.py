@@ -17,7 +17,26 @@ from pyarrow import csv
 
 OPENING_SUNDAYS = [date(2017, 9, 10), date(2018, 9, 9), date(2019, 9, 8)]
 WEEKS = 16
-TEAMS = np.array("ARI BAL CLE HOU ATL BUF CHI DAL DEN GB KC MIA NE PHI SEA TB".split())
+TEAMS = np.array(
+    [
+        "ARI",
+        "BAL",
+        "CLE",
+        "HOU",
+        "ATL",
+        "BUF",
+        "CHI",
+        "DAL",
+        "DEN",
+        "GB",
+        "KC",
+        "MIA",
+        "NE",
+        "PHI",
+        "SEA",
+        "TB",
+    ]
+)
 # The real file spells four teams another way in its possession and field position columns.
 PLAY_BY_PLAY = np.array(["ARZ", "BLT", "CLV", "HST", *TEAMS[4:]])
 KICKOFFS_UTC = np.array([17 * 60, 20 * 60 + 25, 24 * 60 + 20])

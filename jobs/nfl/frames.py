@@ -84,7 +84,7 @@ def _seen_before(rows: pa.Table, sightings: dict[int, np.ndarray]) -> np.ndarray
 
 
 def _leftward_plays(file: RawFile, playbook: Playbook) -> pa.Table | None:
-    """2019's files give no direction, but a play opens with each team on its own side of the ball."""
+    """2019's files give no direction, but each team opens a play on its own side of the ball."""
     batches = _sightings(file, playbook, Screen(Task([], []), file.name))
     columns = ["key", "frame", "on_offense", "x"]
     if not (parts := [rows.select(columns).drop_null() for rows in batches]):

@@ -18,7 +18,19 @@ from sportlake.lake.table import INT, REAL, TEXT
 QUARTER_SECONDS = 900
 REAL_SECONDS_A_CLOCK_SECOND = 3.1  # a game's sixty minutes take a little over three hours
 SLOT_ENDS = [15 * 60, 18 * 60 + 30]
-MEASURED = "jersey x y speed acceleration distance direction orientation height weight age".split()
+MEASURED = [
+    "jersey",
+    "x",
+    "y",
+    "speed",
+    "acceleration",
+    "distance",
+    "direction",
+    "orientation",
+    "height",
+    "weight",
+    "age",
+]
 
 
 def full_frames(rows: pa.Table, screen: Screen) -> pa.Table:

@@ -29,7 +29,7 @@ PLAY = [
 
 NFL_TRACKING = Table(
     "nfl_tracking",
-    "Where each player and the ball were, ten times a second. The offence always plays to the right.",
+    "Where each player and the ball were, ten times a second, with the offence facing right.",
     key=["game_id", "play_id", "frame", "player_id"],
     columns=[
         *PLAY,
@@ -98,7 +98,16 @@ NFL_RUSHES = Table(
         _at_handoff("player_id", pa.list_(INT), "As in nfl_tracking."),
         *[
             _at_handoff(f"player_{name}", FLOATS, "As in nfl_tracking.")
-            for name in "jersey x y speed acceleration distance direction orientation".split()
+            for name in [
+                "jersey",
+                "x",
+                "y",
+                "speed",
+                "acceleration",
+                "distance",
+                "direction",
+                "orientation",
+            ]
         ],
         _at_handoff("player_height", FLOATS, "Inches."),
         _at_handoff("player_weight", FLOATS, "Pounds."),
@@ -108,7 +117,7 @@ NFL_RUSHES = Table(
         _at_handoff(
             "grid",
             FLOATS,
-            "11 defenders x 10 blockers x 4: the blocker's x, y and their rates, less the defender's.",
+            "11 defenders x 10 blockers x 4: blocker less defender in x, y and their rates.",
         ),
         _at_handoff(
             "pursuit",

@@ -1,0 +1,2 @@
+class: rushing.empirical:Empirical
+rivals: []

@@ -1,0 +1,1 @@
+"""Forecasts of the yards that a rush gains, made at the handoff."""
