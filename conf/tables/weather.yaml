@@ -1,0 +1,1 @@
+station_within_km: 50 # a park with no reporting station this near gets nulls
