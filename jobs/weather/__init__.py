@@ -52,7 +52,9 @@ WEATHER = Table(
 
 def _stations(task: Task) -> pd.DataFrame:
     lists = [
-        ghcn.read_stations(file, task.set_aside) for file in task.files if ghcn.is_station_list(file)
+        ghcn.read_stations(file, task.set_aside)
+        for file in task.files
+        if ghcn.is_station_list(file)
     ]
     if not lists:
         reason = "its station cannot be placed; put NOAA's ghcnd-stations.txt beside it"
@@ -95,7 +97,9 @@ def _at_game_time(games: pd.DataFrame) -> dict[str, pd.Series]:
     # Only the scorer knows whether a retractable roof was closed.
     closed = (games["sky"] == "dome").astype("boolean").where(games["sky"].notna())
     return {
-        "indoors": closed.fillna(games["roof"].map({"dome": True, "open": False}).astype("boolean")),
+        "indoors": closed.fillna(
+            games["roof"].map({"dome": True, "open": False}).astype("boolean")
+        ),
         "game_temperature_c": ((games["temperature_f"] - 32) / 1.8).round(1),
         "game_wind_kmh": (games["wind_mph"] * KM_PER_MILE).round(1),
         "game_wind_direction": games["wind_direction"],

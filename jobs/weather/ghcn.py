@@ -103,7 +103,7 @@ def _read_dly(file: RawFile, years: Collection[int], set_aside: SetAside) -> pa.
 
 def _read_csv(file: RawFile, set_aside: SetAside) -> Iterator[pa.Table]:
     names = header(file)
-    if "tmax" in names or "prcp" in names:
+    if "date" in names and "element" not in names:
         raise InputError(
             file.name,
             1,
