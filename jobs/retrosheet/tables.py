@@ -20,6 +20,7 @@ from sportlake.lake.table import (
 )
 
 SIDES = ("away", "home")
+UNFINISHED = ("scheduled", "suspended")
 
 
 def each_side(name: str, kind: pa.DataType, description: str, known: Known) -> list[Column]:
@@ -84,8 +85,8 @@ GAMES = Table(
         Column(
             "status",
             TEXT,
-            "final (ties too), forfeit, no_decision, or scheduled: not finished, as far as the "
-            "files tell. A postponed game has a row only on the date it was moved to.",
+            "final (ties too), forfeit or no_decision; or, unfinished as far as the files tell, "
+            "scheduled or suspended. A postponed game has a row only on its new date.",
             "after",
         ),
         KNOWN_ON,
@@ -116,7 +117,7 @@ GAMES = Table(
         not_null("game_date"),
         Check("a team does not play itself", "home_team <> away_team"),
         Check("a game ends on or after its date", "known_on >= game_date"),
-        Check("only finished games have ended", "(status = 'scheduled') = (known_on is null)"),
+        Check("only finished games have ended", f"(status in {UNFINISHED}) = (known_on is null)"),
         Check(
             "final games have scores", "status <> 'final' or home_score + away_score is not null"
         ),
@@ -168,6 +169,7 @@ def line_columns(opponents: str) -> list[Column]:
         GAME_DATE,
         KNOWN_ON,
         GAME_TYPE,
+        Column("park_id", TEXT, "Retrosheet's id of the park.", "morning"),
         Column("opponent", TEXT, "The other team.", "morning"),
         Column("home", FLAG, "Whether the player's team is the home team.", "morning"),
         *counts(**PLATE_COUNTS, **splits),
