@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any
 
 import pyarrow as pa
@@ -31,6 +32,7 @@ def event(name: str) -> str | None:
     return None if name.lower() == "none" else name.lower()
 
 
+@lru_cache(maxsize=4096)  # every batch holds most of a quarter's 900 readings
 def sixtieths(clock: str) -> int | None:
     """A game clock in seconds, or a time of day in minutes: '14:53', '14:53:00', '2:53:00 PM'."""
     if not (found := re.fullmatch(r"(\d*):(\d\d)(?::\d\d)? ?([AP]M)?", clock.upper())):
