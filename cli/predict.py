@@ -21,6 +21,7 @@ from sportlake.cli.train import DAY
 )
 @click.option("--layout", help="Another set of columns, if the model has one, such as kaggle.")
 @click.option("--out", type=click.Path(dir_okay=False, path_type=Path), help="A file to write.")
+@click.option("--allow-stale", is_flag=True, help="Go on although recent results are missing.")
 def command(
     model_dir: Path,
     lake: str,
@@ -28,12 +29,13 @@ def command(
     format: str | None,
     layout: str | None,
     out: Path | None,
+    allow_stale: bool,
 ) -> None:
     """Predict a day with the model saved in MODEL_DIR."""
     from sportlake.lake.output import show
     from sportlake.training.predict import predict
 
-    forecast = predict(model_dir, lake, day.date() if day else None, layout)
+    forecast = predict(model_dir, lake, day.date() if day else None, layout, allow_stale)
     ending = out.suffix.lower().lstrip(".") if out else ""
     format = format or (ending if ending in ("csv", "json", "parquet", "html") else "table")
     if format != "html":

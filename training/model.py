@@ -32,6 +32,7 @@ class Model(ABC):
 
     table: ClassVar[str]
     date_column: ClassVar[str] = "game_date"
+    settled_column: ClassVar[str | None] = None  # When the label became known, if that is later.
     layouts: ClassVar[Sequence[str]] = ()  # What `predict --layout` may ask for.
     formats: ClassVar[Mapping[str, str]] = {}  # For the columns of a page of predictions.
     credits: ClassVar[Sequence[str]] = ()  # Notices that its data requires on every page.
@@ -42,6 +43,8 @@ class Model(ABC):
         self.versions: dict[str, int] = {}
         self.test_from: date | None = None  # Nothing from this day on was learned from.
         self.notes: list[str] = []  # What `predict` wants said beside its rows.
+        self.allow_stale = False  # Whether `predict` may go on when recent results are missing.
+        self.digest = ""  # Tells saved models apart.
 
     @property
     def known(self) -> Known:

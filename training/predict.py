@@ -41,11 +41,16 @@ class Forecast:
 
 
 def predict(
-    folder: str | Path, lake: Lake | str | Path, day: date | None = None, layout: str | None = None
+    folder: str | Path,
+    lake: Lake | str | Path,
+    day: date | None = None,
+    layout: str | None = None,
+    allow_stale: bool = False,
 ) -> Forecast:
     lake = lake if isinstance(lake, Lake) else Lake(lake)
     with noise_to(Path(folder) / LOG if os.access(folder, os.W_OK) else os.devnull):
         model = load(folder)
+        model.allow_stale = allow_stale
         if layout is not None and layout not in model.layouts:
             choices = ", ".join(model.layouts) or "none"
             raise UsageError(f"{model.name} has no layout '{layout}'. Its layouts: {choices}.")

@@ -55,7 +55,7 @@ class Report:
     def table(
         self, rows: Sequence[Mapping[str, Any]], formats: Mapping[str, str] | None = None
     ) -> None:
-        """`formats` maps a column to a format such as "{:+.1%}". Reals default to four places."""
+        """`formats` maps a column to a format such as "{:+.1%}"."""
         names = list(dict.fromkeys(name for row in rows for name in row))
         numeric = [any(isinstance(row.get(n), int | float) for row in rows) for n in names]
         cells = [[cell(row.get(n), (formats or {}).get(n)) for n in names] for row in rows]
@@ -98,6 +98,8 @@ def cell(value: Any, form: str | None = None) -> str:
         return ""
     if isinstance(value, bool):
         return "yes" if value else "no"
-    if isinstance(value, int | float):
-        return (form or ("{:,}" if isinstance(value, int) else "{:.4f}")).format(value)
+    if isinstance(value, int):
+        return (form or "{:,}").format(value)
+    if isinstance(value, float):
+        return (form or ("{:.5f}" if abs(value) < 0.1 else "{:.4f}")).format(value)
     return str(value)

@@ -66,6 +66,7 @@ def load(folder: Path | str) -> Model:
     model = model_class(saved["settings"])(saved["model"], saved["settings"], saved["seed"])
     model.inputs, model.versions = saved["inputs"], saved["versions"]
     model.test_from = date.fromisoformat(saved["test_from"])
+    model.digest = _digest(folder / DESCRIPTION)[:12]
     model.restore(saved["state"])
     return model
 

@@ -37,8 +37,12 @@ def split_by_time(
     test_from: date | None = None,
     valid_from: date | None = None,
     valid_share: float = VALID_SHARE,
+    settled_column: str | None = None,
 ) -> Split:
-    """Without `test_from`, test on the last season of three or more, else on the last fifth."""
+    """Without `test_from`, test on the last season of three or more, else on the last fifth.
+
+    A row whose label was not settled before `test_from`, as in a suspended game, teaches nothing.
+    """
     days: Counter[date] = Counter()
     for chunk in rows.where((column, "is not", None)).chunks([column]):
         days.update({n["values"]: n["counts"] for n in pc.value_counts(chunk[column]).to_pylist()})
@@ -55,12 +59,12 @@ def split_by_time(
     valid_from = valid_from or _start_of_last(valid_share, before, leave=1)
     if not min(before) < valid_from <= max(before):
         raise UsageError(f"Validation must start after {min(before)} and by {max(before)}.")
-    past = rows.where((column, "<", test_from))
+    past = rows.where((column, "<", test_from), (settled_column or column, "<", test_from))
     return Split(
         rows,
         valid_from,
         test_from,
-        train=rows.where((column, "<", valid_from)),
+        train=past.where((column, "<", valid_from)),
         valid=past.where((column, ">=", valid_from)),
         test=rows.where((column, ">=", test_from)),
         past=past,

@@ -59,7 +59,9 @@ def fit(
     model: Model, rows: Stream, test_from: date | None, valid_from: date | None = None
 ) -> Split:
     share = model.settings.get("valid_share", VALID_SHARE)
-    split = split_by_time(rows, model.date_column, test_from, valid_from, share)
+    split = split_by_time(
+        rows, model.date_column, test_from, valid_from, share, model.settled_column
+    )
     model.test_from = split.test_from
     model.fit(split)
     return split
@@ -91,7 +93,7 @@ def score_rows(metrics: Mapping[str, Any]) -> list[dict[str, Any]]:
 def summary(metrics: Mapping[str, Any]) -> str:
     """The scores as lines for a terminal."""
     rows = score_rows(metrics)
-    names = list(rows[0])
+    names = [name for name in rows[0] if all(name in row for row in rows)]
     lines = [names, *([cell(row.get(name)) for name in names] for row in rows)]
     first, *widths = (max(map(len, column)) for column in zip(*lines, strict=True))
     text = ["  ".join([name.ljust(first), *map(str.rjust, rest, widths)]) for name, *rest in lines]

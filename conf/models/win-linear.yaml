@@ -1,0 +1,6 @@
+# Logistic regression with a ridge penalty, on standardised inputs.
+class: games.classic:Linear
+price: open
+inputs: [form_inputs, home_open_prob]
+first_pitch_inputs: [lineup_strength, home_close_prob]
+penalty: 300.0

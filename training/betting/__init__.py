@@ -1,0 +1,1 @@
+"""Turning chances into bets, settling them, and telling an edge from luck."""
