@@ -39,14 +39,15 @@ THEIRS: list[Feature] = [
 ]
 
 _PER_SIDE = [
-    *("starter_id", "runs_allowed"),
+    *("starter", "runs_allowed"),
     *(f"starter_{count}" for count in ("outs", "so", "bb", "h", "r", "hr")),
 ]
 
 # Both Spark and DuckDB run this, so that the fit replays exactly what the table does.
 MATCHUPS = f"""
     with sides as (
-        select t.*, coalesce(f.franchise, t.team) as franchise
+        select t.*, coalesce(f.franchise, t.team) as franchise,
+            coalesce(starter_id, starter_name) as starter
         from {{team_games}} t
         left join (
             select team, max(franchise) as franchise from {{team_aliases}} group by team

@@ -62,17 +62,18 @@ STARTER_TALENT = [
     for talent in pitchers.TALENT
     for known in taken(pitchers.pitcher_daily, [talent.column], "starter_")
 ]
+LISTED = "coalesce(starter_id, starter_name)"  # a slate may name a rookie who has no id yet
 SIDE = [
     feature(
         "starter_unnamed",
         "No starter is listed: the shrunk figures are a newcomer's and the rest are null.",
-        "team_games.starter_id is null",
+        f"{LISTED} is null",
         FLAG,
     ),
     feature(
         "starter_debut",
         "The starter has no earlier game in the lake, so the shrunk figures are a newcomer's.",
-        "team_games.starter_id is not null and pitcher_daily.days_since_pitched is null",
+        f"{LISTED} is not null and pitcher_daily.days_since_pitched is null",
         FLAG,
     ),
     *taken(team_games, ["rest_days", "travel_km", "time_zone_change"]),

@@ -70,7 +70,7 @@ class Schedule:
             list(
                 zip(
                     games[f"{side}_franchise"].tolist(),
-                    games[f"{side}_starter_id"].tolist(),
+                    games[f"{side}_starter"].tolist(),
                     game_scores(games, side, settings.strikeout_weight),
                     strict=True,
                 )

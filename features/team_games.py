@@ -40,6 +40,7 @@ SIDE = [
     feature("opponent", "The other team.", _other("team"), TEXT),
     feature("home", "Whether this is the home team.", "home", FLAG),
     feature("starter_id", "The listed starting pitcher.", _own("starter_id"), TEXT),
+    feature("starter_name", "The listed starter's name.", _own("starter_name"), TEXT),
     feature("starter_hand", "The listed starter's hand: L or R.", _own("starter_hand"), TEXT),
     feature("opposing_hand", "The other listed starter's hand.", _other("starter_hand"), TEXT),
     feature("lineup", "The batting order: ids and commas.", _own("lineup"), TEXT, "first_pitch"),

@@ -115,7 +115,7 @@ def each_morning(
         lines.where("known_on is not null")
         .selectExpr("*", "known_on + 1 as since")
         .unionByName(openings, allowMissingColumns=True)
-        .withColumnRenamed(key, "subject")
+        .withColumn("subject", F.col(key))
         .selectExpr(
             "subject", "season", "since", *totals, f"lead(since) over ({_IN_SEASON}) - 1 as until"
         )
@@ -139,7 +139,7 @@ def entering_games(
     mornings = listed.selectExpr("*", "game_date as date", "game_date - 1 as known_on")
     return (
         lines.unionByName(mornings, allowMissingColumns=True)
-        .withColumnRenamed(key, "subject")
+        .withColumn("subject", F.col(key))
         .selectExpr("subject", "season", "game_id", "team", "date", *totals)
         .where("date is not null")
         .selectExpr(f"subject as {key}", "season", "game_id", "team", "date", *outputs)
