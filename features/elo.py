@@ -7,7 +7,8 @@ from collections.abc import Mapping
 import pandas as pd
 from pyspark.sql import DataFrame
 
-from sportlake.features.ratings import RATINGS, EloSettings, Schedule
+from sportlake.features.market import MARKET, market_ratings
+from sportlake.features.ratings import EloSettings, Schedule
 from sportlake.features.team_games import GAME_DATE, GAME_ID
 from sportlake.features.timeline import Feature, columns_of, feature
 from sportlake.lake.table import REAL, SEASON, Column, between, table
@@ -62,26 +63,30 @@ MATCHUPS = f"""
 
 @table(
     key=["game_id"],
-    columns=[GAME_ID, SEASON, GAME_DATE, *OURS, *columns_of(THEIRS)],
+    columns=[GAME_ID, SEASON, GAME_DATE, *OURS, *MARKET, *columns_of(THEIRS)],
     checks=[between("elo_prob", 0, 1), between("home_elo", 500, 2500)],
-    history=["team_games"],
+    history=["team_games", "odds"],
 )
 def elo(
     team_games: DataFrame,
     team_aliases: DataFrame,
+    odds: DataFrame,
     elo_538: DataFrame,
     settings: Mapping[str, float],
 ) -> DataFrame:
-    """Team and starter ratings on the morning of each game: ours for every season, and
-    FiveThirtyEight's, ending in `_538`, where its files are present."""
+    """Team and starter ratings on the morning of each game: our Elo for every season, what earlier
+    closing lines imply, and FiveThirtyEight's (ending in `_538`) where its files are present."""
     chosen = EloSettings(**settings)
-    numbers = [*RATINGS, "elo_prob"]
+    numbers = [column.name for column in OURS + MARKET]
 
     def replay(games: pd.DataFrame) -> pd.DataFrame:
-        return Schedule(games).replay(chosen)[["game_id", "season", "game_date", *numbers]]
+        schedule = Schedule(games)
+        rated = pd.concat([schedule.replay(chosen), market_ratings(schedule)], axis=1)
+        return rated[["game_id", "season", "game_date", *numbers]]
 
     schema = "game_id string, season int, game_date date, " + " double, ".join(numbers) + " double"
     games = team_games.sparkSession.sql(MATCHUPS, team_games=team_games, team_aliases=team_aliases)
+    games = games.join(odds.select("game_id", "home_close_prob"), "game_id", "left")
     theirs = elo_538.selectExpr("game_id", *(each.selected for each in THEIRS))
     # Each day's ratings follow from the day before, so one task replays them all.
     return games.groupBy().applyInPandas(replay, schema).join(theirs, "game_id", "left")
