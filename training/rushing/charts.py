@@ -96,7 +96,7 @@ def _field(axes: Axes, shown: Mapping[str, Any], expected: float) -> None:
         SIDES.items(), [COLOURS[1], COLOURS[0], "black"], strict=True
     ):
         axes.scatter(x[players], y[players], s=28, color=colour, label=side, zorder=3)
-        arrows = {"angles": "xy", "scale_units": "xy", "scale": 1, "width": 0.004}
+        arrows: dict[str, Any] = {"angles": "xy", "scale_units": "xy", "scale": 1, "width": 0.004}
         axes.quiver(x[players], y[players], *stride[:, players], color=colour, **arrows)
     axes.axvline(0, color="grey", linewidth=1)
     axes.axvline(expected, color=COLOURS[2], label="expected")
