@@ -7,9 +7,11 @@ table's folder, which also holds the files of other versions.
 from __future__ import annotations
 
 import itertools
+import os
+import pickle
 import re
-import shutil
 import tempfile
+import threading
 import time
 import warnings
 import weakref
@@ -27,7 +29,6 @@ import pyarrow.parquet as pq
 from petastorm.arrow_reader_worker import ArrowReaderWorker
 from petastorm.cache import CacheBase, NullCache
 from petastorm.errors import NoDataAvailableError
-from petastorm.local_disk_cache import LocalDiskCache
 from petastorm.reader import Reader
 from petastorm.workers_pool import EmptyResultError
 from petastorm.workers_pool.dummy_pool import DummyPool
@@ -100,14 +101,14 @@ class Stream:
         """Batches of `prepare`'s arrays. Each pass yields every row once, in whole batches.
 
         With a seed, each pass has its own order, across and within row groups. Without one, rows
-        come in the order of `collect`. Prepared row groups wait in Petastorm's disk cache, so only
+        come in the order of `collect`. Prepared row groups wait in a temporary file, so only
         the first pass decodes and prepares them.
         """
         import tensorflow as tf
 
         if not self.count:
             raise SportlakeError("There are no rows to read.")
-        cache = _scratch_cache()
+        cache = _Spool()
         example = next(self._read(columns, prepare, cache, seed=None))
         specs = [tf.TensorSpec((None, *a.shape[1:]), a.dtype) for a in tf.nest.flatten(example)]
         passes = itertools.count()
@@ -192,7 +193,7 @@ class Stream:
             reader = Reader(
                 S3FSWrapper(self.snapshot.filesystem),  # It wraps a local disk just as well.
                 list(self._rows_by_file),
-                schema_fields=stored or None,
+                schema_fields=["|".join(map(re.escape, stored))] if stored else None,
                 seed=seed,
                 shuffle_row_groups=seed is not None,
                 reader_pool=_OrderedPool(),
@@ -231,11 +232,28 @@ def _mixed(chunks: list[list[np.ndarray]], rng: np.random.Generator) -> tuple[np
     return tuple(np.concatenate(parts).take(order, axis=0) for parts in zip(*chunks, strict=True))
 
 
-def _scratch_cache() -> LocalDiskCache:
-    folder = tempfile.mkdtemp(prefix="sportlake-stream-")
-    cache = LocalDiskCache(folder, CACHE_BYTES, 0, shards=1, eviction_policy="none")
-    weakref.finalize(cache, shutil.rmtree, folder, ignore_errors=True)
-    return cache
+class _Spool(CacheBase):
+    """Keeps values in a file with no name, which vanishes with the process however that ends.
+
+    Petastorm's disk cache writes arrays a line at a time, which takes longer than making them.
+    """
+
+    def __init__(self) -> None:
+        self.file = tempfile.TemporaryFile()  # noqa: SIM115
+        self.places: dict[str, int] = {}
+        self.lock = threading.Lock()
+        weakref.finalize(self, self.file.close)
+
+    def get(self, key: str, fill_cache_func: Callable[[], Any]) -> Any:
+        with self.lock:
+            if key in self.places:
+                self.file.seek(self.places[key])
+                return pickle.load(self.file)
+            value = fill_cache_func()
+            if (end := self.file.seek(0, os.SEEK_END)) < CACHE_BYTES:
+                pickle.dump(value, self.file, pickle.HIGHEST_PROTOCOL)
+                self.places[key] = end
+            return value
 
 
 class _Finishing(CacheBase):
