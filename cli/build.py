@@ -25,6 +25,7 @@ def command(
     from sportlake.jobs.runner import build
     from sportlake.jobs.runner.outlook import outlook
     from sportlake.jobs.runner.plan import Request
+    from sportlake.lake import Lake
     from sportlake.lake.logs import spark_noise
     from sportlake.lake.storage import address
 
@@ -41,3 +42,7 @@ def command(
         )
     if not built:
         click.echo("Everything is up to date.")
+    elif "games" in built and "predictions" in Lake(lake).tables():
+        from sportlake.training.betting.ledger import grade
+
+        grade(Lake(lake))

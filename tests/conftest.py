@@ -1,10 +1,12 @@
 import os
+import shutil
 from pathlib import Path
 
 import pyarrow as pa
 import pytest
 from hypothesis import settings
 
+from sportlake.demo import everything
 from sportlake.jobs.catalog import discover
 from sportlake.jobs.runner import build
 from sportlake.lake import Lake, session
@@ -27,6 +29,23 @@ def frame(spark):
         return spark.createDataFrame(pa.Table.from_pylist(rows, table.schema))
 
     return make
+
+
+@pytest.fixture(scope="session")
+def demo_raw(tmp_path_factory):
+    """The simulated raw files. Copy them before changing any."""
+    everything.write(raw := tmp_path_factory.mktemp("demo_raw"), seed=0)
+    return raw
+
+
+@pytest.fixture(scope="session")
+def demo_lake(request, tmp_path_factory):
+    """Every table, built from the simulated files."""
+    lake = tmp_path_factory.mktemp("demo_lake")
+    if built := os.environ.get("SPORTLAKE_TEST_DEMO_LAKE"):
+        return shutil.copytree(built, lake, dirs_exist_ok=True)
+    build(lake, [request.getfixturevalue("demo_raw")], spark=request.getfixturevalue("spark"))
+    return lake
 
 
 @pytest.fixture(scope="session")

@@ -20,7 +20,7 @@ from sportlake.lake import layout, session
 from sportlake.lake.errors import SportlakeError
 from sportlake.lake.parts import WHOLE, Part
 from sportlake.lake.source import Source
-from sportlake.lake.storage import Place, address, is_remote
+from sportlake.lake.storage import Place, address, filesystem, is_remote
 from sportlake.lake.table import Derived
 from sportlake.lake.writer import Stored, new_run, save
 
@@ -54,7 +54,8 @@ def build(
     steps = catalog.ordered(tables)
     require_raw(request.raw)
     with layout.lock(request.lake, "build"):
-        layout.record(request.lake, raw=list(request.raw))
+        simulated = any(filesystem(root).exists(f"{root}/SIMULATED.txt") for root in request.raw)
+        layout.record(request.lake, raw=list(request.raw), simulated=simulated)
         return _Build(request, steps, spark, master, say).run()
 
 
