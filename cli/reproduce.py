@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from sportlake.cli.options import format_option, lake_option
+from sportlake.cli.options import format_option, lake_option, raw_option
 from sportlake.cli.train import out_option
 
 
@@ -26,3 +26,22 @@ def betting(lake: str, out: Path, seeds: int, season: int, format: str) -> None:
     from sportlake.training.betting.reproduce import reproduce
 
     show(reproduce(Lake(lake), out, seeds, season), format)
+
+
+@command.command()
+@raw_option
+@lake_option
+@out_option
+def rushing(raw: list[str], lake: str, out: Path) -> None:
+    """The rushing study's four networks and ours, from the NFL files to one report."""
+    from sportlake.jobs.runner import build
+    from sportlake.lake.logs import spark_noise
+    from sportlake.lake.storage import address
+    from sportlake.training.model import model_names
+    from sportlake.training.train import summary, train
+
+    with spark_noise(address(lake)):
+        build(lake, raw, ["nfl_rushes"], say=click.echo)
+    rivals = [name for name in model_names() if name.startswith("rush-")]
+    click.echo(summary(train("rush", lake, out, settings={"rivals": rivals})))
+    click.echo(f"Report: {out / 'report.html'}")

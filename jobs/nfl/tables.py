@@ -24,7 +24,7 @@ PLAY = [
     SEASON,
     Column("game_date", DATE, "The day in the game's id.", "morning"),
     Column("game_id", LONG, "The NFL's game id, such as 2017090700.", "morning"),
-    Column("play_id", INT, "The NFL's play id within the game, such as 118.", "morning"),
+    Column("play_id", INT, "The NFL's play id within the game, such as 118.", "first_pitch"),
 ]
 
 NFL_TRACKING = Table(

@@ -1,0 +1,20 @@
+"""`sportlake team`."""
+
+from datetime import date, datetime
+
+import click
+
+from sportlake.cli.options import lake_option
+from sportlake.cli.train import DAY
+
+
+@click.command()
+@click.argument("name", nargs=-1, required=True)
+@click.option("--date", "day", type=DAY, help="[default: today]")
+@lake_option
+def command(name: tuple[str, ...], day: datetime | None, lake: str) -> None:
+    """Show a team's figures as they stood on the morning of a date."""
+    from sportlake.lake import Lake
+    from sportlake.lake.cards import team_card
+
+    click.echo(team_card(Lake(lake), " ".join(name), day.date() if day else date.today()))
