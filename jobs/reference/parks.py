@@ -28,6 +28,8 @@ PARKS = Table(
         Column("roof", TEXT, "`open`, `retractable` or `dome`.", "morning"),
         Column("time_zone", TEXT, "The IANA time zone, such as America/Chicago.", "morning"),
         Column("mlbam_id", INT, "MLB's number for the venue.", "morning"),
+        Column("first_season", INT, "The first season with a major-league game there.", "morning"),
+        Column("last_season", INT, "The last such season; null while it is in use.", "after"),
     ],
 )
 
