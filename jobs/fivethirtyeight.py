@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator
-from datetime import date
+from datetime import date, timedelta
+from itertools import product
 from typing import Any
 
 import pyarrow as pa
@@ -53,7 +54,7 @@ def _both(column: str, kind: pa.DataType) -> dict[str, pa.DataType]:
 
 
 REQUIRED = {"date": DATE} | _both("team{}", TEXT) | _both("elo{}_pre", REAL)
-OUTCOMES = _both("score{}", INT) | _both("elo{}_post", REAL)
+OUTCOMES = _both("score{}", INT) | _both("elo{}_post", REAL) | _both("rating{}_post", REAL)
 OPTIONAL = {
     **_both("rating{}_pre", REAL),
     **_both("pitcher{}", TEXT),
@@ -70,21 +71,42 @@ def _read(file: RawFile, set_aside: SetAside) -> pa.Table:
     return read_rows(file, REQUIRED, OPTIONAL, ALIASES, set_aside)
 
 
-def _shifted(chance: float, points: float) -> float:
-    odds: float = chance / (1 - chance) * 10 ** (points / ELO_SCALE)
-    return odds / (1 + odds)
+def _rerate(row: Row, system: str, side: int, rating: float) -> None:
+    """Replace a team's rating, and move the forecast by as many points."""
+    points = (rating - row[f"{system}{side}_pre"]) * (1 if side == 1 else -1)
+    row[f"{system}{side}_pre"] = rating
+    if points and (chance := row[f"{system}_prob1"]):
+        odds = chance / (1 - chance) * 10 ** (points / ELO_SCALE)
+        row[f"{system}_prob1"] = odds / (1 + odds)
 
 
 def _roll_back(row: Row, side: int, first: Row, first_side: int) -> None:
-    """Give a team the ratings it had before its first game of the day, and mend the forecasts."""
+    """Give a team the ratings that it had before its first game of the day."""
     for system in SYSTEMS:
-        now, morning = row[f"{system}{side}_pre"], first[f"{system}{first_side}_pre"]
-        if now is None or morning is None or now == morning:
+        if row[f"{system}{side}_pre"] and (morning := first[f"{system}{first_side}_pre"]):
+            _rerate(row, system, side, morning)
+
+
+def _gains(row: Row) -> list[tuple[str, str, float]]:
+    """The points that the game's result gave each team, in each system."""
+    return [
+        (row[f"team{side}"], system, row[f"{system}{side}_post"] - row[f"{system}{side}_pre"])
+        for side in (1, 2)
+        for system in SYSTEMS
+        if row[f"{system}{side}_post"] and row[f"{system}{side}_pre"]
+    ]
+
+
+def _without_unfinished_games(matches: list[Match]) -> list[Match]:
+    """The files count a suspended game from the day it began; take it out until it has ended."""
+    for listing, game, _ in matches:
+        if not game.in_its_break(game.game_date + timedelta(1)):
             continue
-        row[f"{system}{side}_pre"] = morning
-        if row[f"{system}_prob1"] is not None:
-            points = morning - now if side == 1 else now - morning
-            row[f"{system}_prob1"] = _shifted(row[f"{system}_prob1"], points)
+        meanwhile = [m.listing.values for m in matches if game.in_its_break(m.game.game_date)]
+        for row, side, (team, system, gain) in product(meanwhile, (1, 2), listing.values["gains"]):
+            if row[f"team{side}"] == team and row[f"{system}{side}_pre"]:
+                _rerate(row, system, side, row[f"{system}{side}_pre"] - gain)
+    return matches
 
 
 def _as_of_morning(rows: list[Row]) -> Iterator[tuple[Row, bool]]:
@@ -120,12 +142,15 @@ def _usable(file: RawFile, rows: pa.Table, task: Task) -> Iterator[Row]:
     for row in rows.to_pylist():
         season = row["date"] and row["date"].year
         chances = [row[f"{system}_prob1"] for system in SYSTEMS]
+        ratings = [row[name] for name in row if name.endswith(("_pre", "_post")) and row[name]]
         if missing := [column for column in REQUIRED if row[column] is None]:
             task.set_aside(file.name, row["line"], f"missing value: {', '.join(missing)}", season)
         elif any(chance is not None and not 0 < chance < 1 for chance in chances):
             task.set_aside(file.name, row["line"], f"impossible probability: {chances}", season)
+        elif not all(500 < rating < 2500 for rating in ratings):
+            task.set_aside(file.name, row["line"], f"impossible rating: {ratings}", season)
         else:
-            complete.append(row)
+            complete.append(row | {"gains": _gains(row)})
     for row, sound in _as_of_morning(complete):
         if sound:
             yield row
@@ -163,7 +188,7 @@ def read_elo(task: Task) -> Iterator[tuple[Table, pa.Table]]:
     games = {
         match.game.game_id: _ratings(match)
         for file, listings in sorted(downloads, key=lambda download: latest_result(download[1]))
-        for match in matcher.match(file.name, listings)
+        for match in _without_unfinished_games(matcher.match(file.name, listings))
     }
     yield ELO_538, pa.Table.from_pylist([games[key] for key in sorted(games)], ELO_538.schema)
 

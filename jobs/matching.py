@@ -51,6 +51,7 @@ class Game(NamedTuple):
     season: int
     game_date: date
     known_on: date | None
+    status: str | None
     game_number: int | None
     away_team: str
     away_starter_id: str | None
@@ -62,6 +63,11 @@ class Game(NamedTuple):
     home_starter_name: str | None
     home_score: int | None
     home_line_score: str | None
+
+    def in_its_break(self, morning: date) -> bool:
+        """Whether the game was begun before `morning`, suspended, and not yet finished."""
+        end = date.max if self.status == "suspended" else self.known_on or self.game_date
+        return self.game_date < morning <= end
 
     @property
     def key(self) -> dict[str, Any]:

@@ -133,7 +133,7 @@ def make_teams(random: Random) -> list[Team]:
         ]
         park = Park(f"SIM{index + 1:02}", f"Simulated {word} Park", *place[1:])
         pitchers, lineup = players[:-9], players[-9:]
-        code, rotation, bullpen = word[:3].upper(), pitchers[:ROTATION], pitchers[ROTATION:]
+        code, rotation, bullpen = word[:4].upper(), pitchers[:ROTATION], pitchers[ROTATION:]
         teams.append(Team(f"ZZ{initial}", code, word, park, rotation, bullpen, lineup))
     return teams
 

@@ -9,7 +9,7 @@ from typing import Any
 import pyarrow as pa
 
 from sportlake.lake.source import Source, Task
-from sportlake.lake.table import INT, TEXT, Check, Column, Table
+from sportlake.lake.table import INT, TEXT, Column, Table
 from sportlake.lake.tabular import read_rows
 
 FIRST_SEASON, LAST_SEASON = 1871, 9999
@@ -26,7 +26,6 @@ TEAM_ALIASES = Table(
         Column("franchise", TEXT, "One id for the club through every move and change of name."),
         Column("name", TEXT, "The team's name in those seasons."),
     ],
-    checks=[Check("seasons are in order", "first_season <= last_season")],
 )
 
 
@@ -61,44 +60,46 @@ class Teams:
         return borrowed | {_spelling(row["alias"]): row["team"] for row in current}
 
 
-def read_team_aliases(task: Task) -> Iterator[tuple[Table, pa.Table]]:
-    aliases: dict[tuple[str, int], dict[str, Any]] = {}
-    latest_era: dict[str, dict[str, Any]] = {}
+def _eras(task: Task) -> Iterator[dict[str, Any]]:
+    """Each line, completed from the team's line before it: a user's may give only a new alias."""
+    latest: dict[str, dict[str, Any]] = {}
+    details = {"aliases": TEXT, "franchise": TEXT, "name": TEXT}
+    seasons = {"first_season": FIRST_SEASON, "last_season": LAST_SEASON}
+    optional = details | dict.fromkeys(seasons, INT)
     for file in task.files:
-        rows = read_rows(
-            file,
-            required={"team": TEXT},
-            optional={
-                "aliases": TEXT,
-                "franchise": TEXT,
-                "name": TEXT,
-                "first_season": INT,
-                "last_season": INT,
-            },
-            aliases={"alias": "aliases"},
-            set_aside=task.set_aside,
-        )
+        rows = read_rows(file, {"team": TEXT}, optional, {"alias": "aliases"}, task.set_aside)
         for row in rows.to_pylist():
-            stated = {column: value for column, value in row.items() if value is not None}
-            if "team" not in stated:
+            if row["team"] is None:
                 task.set_aside(file.name, row["line"], "missing value: team")
                 continue
             team = row["team"].upper()
-            # A user's line may give only a team and another name for it.
-            new_team = {
-                "franchise": team,
-                "name": team,
-                "first_season": FIRST_SEASON,
-                "last_season": LAST_SEASON,
-            }
-            inherited = latest_era.get(team, new_team)
+            stated = {column: value for column, value in row.items() if value is not None}
+            inherited = latest.get(team, {"franchise": team, "name": team} | seasons)
             if "first_season" in stated:
                 inherited = inherited | {"last_season": LAST_SEASON}
-            era = latest_era[team] = inherited | stated | {"team": team}
-            for alias in (team, era["name"], *(row["aliases"] or "").split("|")):
-                if _spelling(alias):
-                    aliases[_spelling(alias), era["first_season"]] = era | {"alias": alias.strip()}
-    yield TEAM_ALIASES, pa.Table.from_pylist(list(aliases.values()), TEAM_ALIASES.schema)
+            era = inherited | stated | {"team": team, "aliases": row["aliases"] or ""}
+            if era["first_season"] > era["last_season"]:
+                task.set_aside(file.name, row["line"], f"seasons out of order: {team}")
+            else:
+                latest[team] = era
+                yield era
+
+
+def _overlap(one: dict[str, Any], other: dict[str, Any]) -> bool:
+    start = max(one["first_season"], other["first_season"])
+    return bool(start <= min(one["last_season"], other["last_season"]))
+
+
+def read_team_aliases(task: Task) -> Iterator[tuple[Table, pa.Table]]:
+    """A later line takes an alias from any earlier one whose seasons it overlaps."""
+    meanings: dict[str, list[dict[str, Any]]] = {}
+    for era in _eras(task):
+        for alias in (era["team"], era["name"], *era["aliases"].split("|")):
+            if spelling := _spelling(alias):
+                kept = [other for other in meanings.get(spelling, []) if not _overlap(era, other)]
+                meanings[spelling] = [*kept, era | {"alias": alias.strip()}]
+    rows = [row for spelling in sorted(meanings) for row in meanings[spelling]]
+    yield TEAM_ALIASES, pa.Table.from_pylist(rows, TEAM_ALIASES.schema)
 
 
 TEAM_ALIASES_SOURCE = Source(

@@ -102,6 +102,18 @@ def test_ratings_from_the_completion_of_a_suspended_game_are_set_aside(elo, game
     assert (found.rows, found.kinds) == ({}, ["listed on its completion date"])
 
 
+@pytest.mark.parametrize(
+    ("suspension", "later_rating"),
+    [({"known_on": date(2019, 6, 5)}, 1523), ({"score": None, "status": "suspended"}, 1520)],
+)
+def test_a_suspended_game_moves_no_rating_until_it_ends(elo, game, suspension, later_rating):
+    rows = [row(), nightcap(date="2019-06-05"), nightcap(date="2019-06-06")]
+    games = [game(**suspension), game(day=date(2019, 6, 5)), game(day=date(2019, 6, 6))]
+    _, during, after = elo(rows, games).rows.values()
+    assert (during["home_elo"], during["away_elo"]) == (1520, 1500)
+    assert (during["elo_prob"], after["home_elo"]) == (pytest.approx(chance(20)), later_rating)
+
+
 def test_the_sides_follow_games_when_the_file_has_them_the_other_way(elo, game):
     found = elo([row()], [game(away="BOS", home="NYA", score=(5, 2))]).rows["NYA201906040"]
     assert (found["home_elo"], found["elo_prob"]) == (1500, 1 - chance(20))
@@ -113,8 +125,9 @@ def test_the_download_with_later_results_wins(read, game):
         assert read(FIVETHIRTYEIGHT, dict(files), [game()]).rows[GAME]["home_elo"] == 1520
 
 
-def test_a_percentage_is_not_taken_for_a_probability(elo, game):
+def test_numbers_on_the_wrong_scale_are_set_aside(elo, game):
     assert elo([row(elo_prob1=56.3)], [game()]).kinds == ["impossible probability"]
+    assert elo([row(elo1_pre=1520123456)], [game()]).kinds == ["impossible rating"]
 
 
 def test_the_morning_of_a_double_header_gives_exactly_the_final_rows(elo, game):

@@ -47,6 +47,12 @@ def test_users_add_aliases_and_teams(read):
     assert found == ["BOS", "FLO", "ZZZ", "BOS", "FLO"]
 
 
+def test_a_users_alias_wins_over_a_bundled_one(read):
+    own = "team,aliases,first_season\nANA,LA,\nBOS,Sawx,2030"
+    teams = Teams(read(TEAM_ALIASES_SOURCE, {"reference/team_aliases.csv": own}).table)
+    assert [teams.resolve(name, 2019) for name in ("LA", "LAD", "BOS")] == ["ANA", "LAN", "BOS"]
+
+
 def test_every_bundled_park_is_complete(read):
     parks = read(PARKS_SOURCE, {})
     needed = ["latitude", "longitude", "altitude_m", "roof", "time_zone"]
