@@ -39,7 +39,8 @@ def split_by_time(
     valid_share: float = VALID_SHARE,
     settled_column: str | None = None,
 ) -> Split:
-    """Without `test_from`, test on the last season of three or more, else on the last fifth.
+    """Without `test_from`, test on the last of three or more seasons, or on the last fifth if
+    there are fewer or that season holds most of the rows.
 
     A row whose label was not settled before `test_from`, as in a suspended game, teaches nothing.
     """
@@ -76,7 +77,11 @@ def _default_test_from(days: dict[date, int]) -> date:
     openers = [
         day for previous, day in pairwise(ordered) if (day - previous).days > OFF_SEASON_DAYS
     ]
-    return openers[-1] if len(openers) >= 2 else _start_of_last(TEST_SHARE, days, leave=2)
+    if len(openers) >= 2:
+        last_season = sum(count for day, count in days.items() if day >= openers[-1])
+        if last_season < sum(days.values()) / 2:
+            return openers[-1]
+    return _start_of_last(TEST_SHARE, days, leave=2)
 
 
 def _start_of_last(share: float, days: dict[date, int], leave: int) -> date:

@@ -193,7 +193,7 @@ class Stream:
             reader = Reader(
                 S3FSWrapper(self.snapshot.filesystem),  # It wraps a local disk just as well.
                 list(self._rows_by_file),
-                schema_fields=["|".join(map(re.escape, stored))] if stored else None,
+                schema_fields=[f"({'|'.join(map(re.escape, stored))})$"] if stored else None,
                 seed=seed,
                 shuffle_row_groups=seed is not None,
                 reader_pool=_OrderedPool(),
