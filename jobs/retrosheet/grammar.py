@@ -210,7 +210,9 @@ def _note(play: Play, runner: int, note: str, tagged: bool) -> None:
             play.destination[runner] = OUT
         elif play.destination[runner] == OUT:
             raise BadPlay("a runner is both out and safe")
-        if "E" in throws and (throws[0] == "E" or play.rbi[runner] != RBI_STATED):
+        if "E" in throws:
+            _deny_rbi(play, range(runner + 1))
+        if throws[0] == "E":
             play.rbi[runner] = NO_RBI
         # A runner who interferes is out with no throw, so the fielders no longer imply a grounder.
         if fielding[2] == "RINT" and "described" not in play.flags:
@@ -257,18 +259,21 @@ def _settle(play: Play) -> None:
         play.error_types = play.error_types.replace("F", "D")
 
     lead_runner_first = play.kind == Kind.OUT and "batter_first" not in play.flags
-    if play.flags & {"force", "gdp"} or (lead_runner_first and "dp" in play.flags):
+    if "force" in play.flags or (lead_runner_first and "dp" in play.flags):
         play.forced = play.retired_by_batter
     elif "batter_first" in play.flags:
         play.retired_by_batter = 0
 
-    # With no word from the scorer, these runs are never batted in.
     if not play.ends_turn or play.kind == Kind.STRIKEOUT or "gdp" in play.flags:
-        unbatted = range(4)
-    elif play.kind in (Kind.ERROR, Kind.WALK, Kind.INTENTIONAL_WALK):
-        unbatted = range(3)
-    else:
-        unbatted = range(0)
-    for runner in unbatted:
+        _deny_rbi(play, range(4))
+    elif play.kind == Kind.ERROR:
+        _deny_rbi(play, range(3))
+    elif play.kind == Kind.WALK:
+        play.rbi[:3] = [NO_RBI] * 3
+
+
+def _deny_rbi(play: Play, runners: range) -> None:
+    """These runs are not batted in, unless the scorer says so."""
+    for runner in runners:
         if play.rbi[runner] != RBI_STATED:
             play.rbi[runner] = NO_RBI

@@ -120,7 +120,7 @@ class Lines:
         """The scorer's figure where the account gives one, else the runs not marked unearned."""
         destination, records = self.state["destination"], self.season.records
         earned = (destination >= HOME) & (destination != UNEARNED) & (self.state["automatic"] == 0)
-        runs = self.total(self.state["owner"], earned)
+        runs = self.total(self.state["charged_run"], earned)
         lines = self.accounts.lines(Record.DATA)
         is_earned = records.find(["er"])[records.word(lines, 1)] == 0
         lines = lines[is_earned & (records.number(lines, 3) >= 0)]
@@ -195,10 +195,12 @@ class Lines:
                 "hand": pa.array([None, "L", "R", None]).take(self.season.throws),
                 "appearance": appearance,
                 "outs": self.total(pitcher, of=state["outs_made"]),
-                "r": self.total(state["owner"], plays.scored),
+                "r": self.total(state["charged_run"], plays.scored),
                 "er": self._earned_runs(),
                 "inherited": self.total(on_mound, others & entered),
-                "inherited_scored": self.total(on_mound, others & plays.scored),
+                "inherited_scored": self.total(
+                    on_mound, plays.scored & (state["charged_run"] != pitcher)
+                ),
                 "wp": self.total(pitcher, plays.said["wp"]),
                 "balks": self.total(pitcher, plays.kind == Kind.BALK),
                 "sb": self.total(on_mound, self._runners("stole")),

@@ -22,7 +22,7 @@ INTERFERER = re.compile(r"([1-9]*)E([1-9])")
 STATED = {
     "DP": (("dp",), ""),
     "TP": (("tp",), ""),
-    "GDP": (("dp", "gdp"), "G"),
+    "GDP": (("dp", "gdp", "force"), "G"),
     "BGDP": (("dp", "gdp", "bunt"), "G"),
     "BPDP": (("dp", "bunt"), "P"),
     "BFDP": (("dp", "bunt", "foul"), "P"),

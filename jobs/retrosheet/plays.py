@@ -64,8 +64,8 @@ class Plays:
     def rbi(self) -> Ints:
         """Rule 9.04: none on an error with two out, or on a walk that forces nobody in."""
         walk = self.between(Kind.WALK, Kind.INTENTIONAL_WALK)
-        unforced = walk & ~self.on_base.all(axis=0)
-        denied = unforced | ((self.kind == Kind.ERROR) & (self.state["outs"] == 2))
+        denied = (self.kind == Kind.ERROR) & (self.state["outs"] == 2)
         credit = self.said["rbi"]
-        batted_in = ((credit == RBI_STATED) & ~unforced) | ((credit == RBI_BY_RULE) & ~denied)
+        batted_in = (credit == RBI_STATED) | ((credit == RBI_BY_RULE) & ~denied)
+        batted_in[3] &= ~walk | self.on_base.all(axis=0)
         return (self.scored & batted_in).sum(axis=0, dtype=np.int32)

@@ -22,8 +22,7 @@ FAULTS = (
     "a runner moves from an empty base",
     "two runners end on one base",
     "the half inning has more than three outs",
-    "the half inning changes before the third out",
-    "the innings are out of order",
+    "the inning does not follow from the outs so far",
     "the team in the field has no pitcher",
     "the player named is not in the game",
     "a start record follows a play",
@@ -33,7 +32,6 @@ FAULTS = (
     NO_RUNNER,
     SHARED_BASE,
     FOURTH_OUT,
-    SHORT_INNING,
     WRONG_INNING,
     NO_PITCHER,
     NO_PLAYER,
@@ -55,11 +53,11 @@ EVENT = np.dtype(
     _fields("i4", "step account play batter charged_batter pitcher charged_pitcher")
     + _fields("i4", "on_deck in_hold pinch_hitter")
     + _fields("i4", "fielder", 10)
-    + _fields("i4", "runner owner catcher replaced", 4)
-    + _fields("i2", "number inning_runs inning_turns")
+    + _fields("i4", "runner owner catcher replaced charged_run", 4)
+    + _fields("i2", "number halves inning_runs inning_turns")
     + _fields("i2", "score turns", 2)
     + _fields("i2", "origin", 4)
-    + _fields("i1", "inning side outs outs_made replaced_position")
+    + _fields("i1", "inning side first_side outs outs_made replaced_position designated_as")
     + _fields("i1", "batter_hand charged_batter_hand pitcher_hand")
     + _fields("i1", "slot position destination fate automatic", 4)
     + _fields("?", "leadoff new_turn"),
@@ -90,7 +88,7 @@ def _clear_base(now: Any, base: int) -> None:
 @njit
 def _next_batter(now: Any) -> None:
     now.charged_batter = now.charged_pitcher = now.pinch_hitter = now.replaced[0] = NOBODY
-    now.batter_hand = now.charged_batter_hand = now.pitcher_hand = now.replaced_position = 0
+    now.batter_hand = now.charged_batter_hand = now.replaced_position = 0
     now.new_turn = True
 
 
@@ -99,29 +97,36 @@ def _next_half(now: Any) -> None:
     for base in range(4):
         _clear_base(now, base)
     _next_batter(now)
-    now.outs = now.inning_runs = now.inning_turns = 0
+    now.outs = now.inning_runs = now.inning_turns = now.designated_as = 0
     now.leadoff = True
 
 
 @njit
 def _substitute(now: Any, team: Any, step: Any, count: int) -> None:
     leaving, vacated = team.order[step.slot], team.position[step.slot]
-    if step.position == PITCHER and count in (20, 21, 30, 31, 32):
+    if step.position == PITCHER:
+        now.pitcher_hand = 0
         # Rule 9.16(h): a walk is charged to the pitcher who fell behind in the count.
-        now.charged_pitcher = team.fielder[PITCHER]
+        if count in (20, 21, 30, 31, 32):
+            now.charged_pitcher = team.fielder[PITCHER]
     elif step.position == PINCH_HITTER:
-        now.replaced_position = PINCH_HITTER if leaving == now.pinch_hitter else vacated
+        stand_in = vacated == DESIGNATED_HITTER and now.designated_as > 0
+        now.replaced_position = now.designated_as if stand_in else vacated
         now.replaced[0], now.pinch_hitter = leaving, step.player
         # Rule 9.15(b): a strikeout is charged to the batter who left with two strikes.
         if count % 10 == 2 and now.charged_batter == NOBODY:
             now.charged_batter, now.charged_batter_hand = leaving, now.batter_hand
+        now.batter_hand = 0
     elif step.position == PINCH_RUNNER:
         for base in range(1, 4):
             if now.runner[base] == leaving and leaving != NOBODY:
                 now.runner[base], now.replaced[base] = step.player, leaving
-    # Whoever bats or runs for the designated hitter takes his place at once.
+    # Whoever bats or runs for the designated hitter is the DH at once, though if replaced in
+    # the same half inning he is reported by the role in which he came in.
     pinch = step.position >= PINCH_HITTER and step.player != team.order[0]
     keeps_role = pinch and vacated == DESIGNATED_HITTER
+    if keeps_role:
+        now.designated_as = step.position
     team.order[step.slot] = step.player
     team.position[step.slot] = vacated if keeps_role else step.position
     team.fielder[step.position] = step.player
@@ -148,7 +153,7 @@ def _describe(event: Any, batting: Any, fielding: Any, step: Any, kind: int) -> 
         slot = _slot_of(batting, event.runner[base])
         event.slot[base] = max(slot, 0)
         event.position[base] = batting.position[slot] if slot >= 0 else 0
-    if event.position[0] == PINCH_RUNNER:
+    if event.position[0] >= PINCH_HITTER and event.batter != event.pinch_hitter:
         event.position[0] = 0
     event.on_deck = batting.order[event.slot[0] % 9 + 1]
     event.in_hold = batting.order[(event.slot[0] + 1) % 9 + 1]
@@ -197,13 +202,7 @@ def _advance(now: Any, event: Any, moved: Any, play: Any) -> int:
         elif destination >= HOME:
             now.score[now.side] += 1
             now.inning_runs += 1
-            # A run that scores is shown with its new pitcher, as are the runners behind it.
-            for behind in range(base + 1):
-                event.owner[behind], event.catcher[behind] = (
-                    moved.owner[behind],
-                    moved.catcher[behind],
-                )
-                event.automatic[behind] = moved.automatic[behind]
+            event.charged_run[base] = moved.owner[base]
         else:
             if now.runner[destination] != NOBODY and fault == 0:
                 fault = SHARED_BASE
@@ -216,6 +215,11 @@ def _advance(now: Any, event: Any, moved: Any, play: Any) -> int:
                 moved.catcher[base],
             )
             now.automatic[destination] = moved.automatic[base]
+    # cwevent shows the new owners at once in one case: out at home, and the next man scores.
+    follower = 2 if event.runner[2] != NOBODY else 1
+    out_at_home = play.retired_by_batter >> 3 & 1 and event.destination[3] == OUT
+    if out_at_home and event.destination[follower] >= HOME:
+        _pass_responsibility(event, 3)
     if now.outs > 3:
         return FOURTH_OUT
     # Runners who are not forced to move stay put in the account of a third out.
@@ -223,24 +227,20 @@ def _advance(now: Any, event: Any, moved: Any, play: Any) -> int:
 
 
 @njit
-def _change_sides(now: Any, step: Any) -> int:
-    """Begin a half inning if this play record is the first of one."""
-    if step.inning == now.inning and step.side == now.side:
-        return 0
-    fault = 0
-    if now.inning > 0 and now.outs > 0:
-        fault = SHORT_INNING
-    if now.outs > 0 or not now.leadoff:
-        _next_half(now)
+def _follow_inning(now: Any, step: Any) -> int:
+    """Go to the half inning that a play names, which should be the one that the outs lead to."""
+    if now.number == 0:
+        now.first_side = step.side
+    on_time = step.inning == now.halves // 2 + 1 and step.side == now.first_side ^ now.halves % 2
     now.inning, now.side = step.inning, step.side
-    return fault
+    return 0 if on_time else WRONG_INNING
 
 
 @njit
 def _new_game(now: Any, teams: Any, account: int) -> None:
     _next_half(now)
     now.account = account
-    now.number = now.inning = 0
+    now.number = now.halves = now.pitcher_hand = 0
     for side in range(2):
         now.score[side] = now.turns[side] = 0
         for place in range(13):
@@ -269,24 +269,28 @@ def _replay(steps: Any, plays: Any, events: Any, state: Any, teams: Any, faults:
             _new_game(now, teams, step.account)
             count = 0
         if step.kind == PLAY:
-            fault = _change_sides(now, step)
+            if step.side != now.side and not (now.leadoff and now.outs == 0):
+                _next_half(now)
             play, count = plays[step.play], step.count
             if play.kind != 0:
+                late = _follow_inning(now, step)
                 now.step = index
                 now.number += 1
                 events[written] = now
                 event = events[written]
                 written += 1
-                fault = _describe(event, team, teams[1 - step.side], step, play.kind) or fault
+                absent = _describe(event, team, teams[1 - step.side], step, play.kind)
                 state[1] = event
-                fault = _advance(now, event, state[1], play) or fault
-                now.new_turn = False
+                stuck = _advance(now, event, state[1], play)
+                fault = late or absent or stuck
+                now.new_turn, now.pitcher_hand = False, 0
                 if play.ends_turn:
                     now.turns[step.side] += 1
                     now.inning_turns += 1
                     now.leadoff, count = False, 0
                     _next_batter(now)
                 if now.outs >= 3:
+                    now.halves += 1
                     _next_half(now)
         elif step.kind in (START, SUB):
             _substitute(now, team, step, max(count, 0))

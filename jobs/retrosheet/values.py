@@ -30,7 +30,7 @@ def game_id_of(home_team: str, day: date, number: int) -> str:
 
 
 def year_in(file_name: str) -> int | None:
-    found = re.search(r"(?<!\d)(18|19|20)\d\d(?!\d)", file_name)
+    found = re.search(r"(18|19|20)\d\d(?!\d)", file_name)
     return int(found[0]) if found else None
 
 

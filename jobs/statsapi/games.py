@@ -39,6 +39,7 @@ SKIES = {
     "dome": "dome",
     "roof closed": "dome",
 }
+WET = ("drizzle", "rain", "snow")
 DECISIONS = {
     "winner": "winning_pitcher_id",
     "loser": "losing_pitcher_id",
@@ -168,7 +169,7 @@ def _weather(weather: Json) -> Game:
     wind = WIND.fullmatch(weather.get("wind", "").lower())
     return {
         "sky": SKIES.get(condition),
-        "precipitation": condition if condition in ("drizzle", "rain", "snow") else None,
+        "precipitation": "none" if condition in SKIES else condition if condition in WET else None,
         "temperature_f": int(temperature) or None if temperature.isdecimal() else None,
         "wind_mph": int(wind[1]) if wind else None,
         "wind_direction": WIND_DIRECTIONS.get(wind[2]) if wind else None,
