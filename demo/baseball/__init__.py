@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import astuple, dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -39,7 +40,7 @@ def _write_reference(raw: Path, teams: list[Team]) -> None:
         for team in teams
         for man in team.players
     ]
-    files = {
+    files: dict[str, tuple[str, Sequence[Sequence[object]]]] = {
         "register/people.csv": (
             "key_mlbam,key_retro,name_last,name_first,mlb_played_first,mlb_played_last",
             people,

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+import datetime
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import date, timedelta
 from random import Random
 
 SEASONS = range(2021, 2025)
@@ -83,13 +83,13 @@ class Team:
 class Fixture:
     """A game as scheduled. `resumed` is the day on which it ends, if rain suspends it."""
 
-    date: date
+    date: datetime.date
     number: int
     away: Team
     home: Team
     away_starter: Player
     home_starter: Player
-    resumed: date | None = None
+    resumed: datetime.date | None = None
 
     @property
     def id(self) -> str:
@@ -159,13 +159,13 @@ def make_schedule(teams: list[Team], season: int, random: Random) -> list[Fixtur
         return team.rotation[turns[team] % ROTATION]
 
     for series in range(SERIES):
-        opening = date(season, 4, 1) + timedelta(3 * series + series // 2)
+        opening = datetime.date(season, 4, 1) + datetime.timedelta(3 * series + series // 2)
         for seat, (away, home) in enumerate(_pairings(teams, series)):
             twin_bill = seat == 0 and series == DOUBLE_HEADER_SERIES
             rained = seat == 0 and series == SUSPENDED_SERIES
             for offset, number in [(0, 0), (2, 1), (2, 2)] if twin_bill else enumerate([0, 0, 0]):
-                day = opening + timedelta(offset)
-                resumed = day + timedelta(2) if rained and offset == 0 else None
+                day = opening + datetime.timedelta(offset)
+                resumed = day + datetime.timedelta(2) if rained and offset == 0 else None
                 starters = next_starter(away), next_starter(home)
                 fixtures.append(Fixture(day, number, away, home, *starters, resumed))
     return sorted(fixtures, key=lambda fixture: (fixture.date, fixture.id))

@@ -32,8 +32,8 @@ NOTATION = {
 def write_csv(path: Path, rows: Iterable[Sequence[object]], quote_text: bool = False) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     with path.open("w", newline="", encoding="utf-8") as file:
-        quoting = csv.QUOTE_NONNUMERIC if quote_text else csv.QUOTE_MINIMAL
-        csv.writer(file, quoting=quoting).writerows(rows)
+        writer = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC if quote_text else csv.QUOTE_MINIMAL)
+        writer.writerows(rows)
 
 
 def _grounded_out(play: Play) -> bool:
