@@ -12,6 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from sportlake.jobs.matching import MATCH_INPUTS, Listing, Match, Matcher, Side, latest_result
+from sportlake.lake.errors import InputError
 from sportlake.lake.files import RawFile
 from sportlake.lake.source import Source, Task
 from sportlake.lake.table import DATE, INT, REAL, SEASON, TEXT, Column, Table, between
@@ -159,10 +160,12 @@ def _usable(file: RawFile, rows: pa.Table, task: Task) -> Iterator[Row]:
             task.set_aside(file.name, row["line"], reason, row["date"].year)
 
 
-def _listings(file: RawFile, task: Task) -> list[Listing]:
+def _listings(file: RawFile, task: Task, matcher: Matcher) -> list[Listing]:
     rows = _read(file, task.set_aside)
     years = pc.year(rows["date"])
-    wanted = pc.or_(pc.is_in(years, pa.array(task.seasons, years.type)), pc.is_null(years))
+    # The whole file goes back to 1871, and few lakes do.
+    seasons = matcher.seasons_to_match(file.name, years.to_pylist())
+    wanted = pc.or_(pc.is_in(years, pa.array(seasons, years.type)), pc.is_null(years))
     return [_listing(row) for row in _usable(file, rows.filter(wanted), task)]
 
 
@@ -184,7 +187,7 @@ def _ratings(match: Match) -> Row:
 def read_elo(task: Task) -> Iterator[tuple[Table, pa.Table]]:
     """Of downloads that overlap, the one with the latest results wins."""
     matcher = Matcher(task, trust="score")  # its pitchers are sometimes wrong
-    downloads = [(file, _listings(file, task)) for file in task.files]
+    downloads = [(file, _listings(file, task, matcher)) for file in task.files]
     games = {
         match.game.game_id: _ratings(match)
         for file, listings in sorted(downloads, key=lambda download: latest_result(download[1]))
@@ -194,8 +197,11 @@ def read_elo(task: Task) -> Iterator[tuple[Table, pa.Table]]:
 
 
 def seasons_of(file: RawFile) -> set[int]:
-    days = read_rows(file, {"date": DATE}, set_aside=lambda *_: None)["date"]
-    return set(pc.year(days).drop_null().unique().to_pylist())
+    trial = Task([], [file])
+    days = read_rows(file, {"date": DATE}, set_aside=trial.set_aside)["date"].drop_null()
+    if trial.issues and not len(days):
+        raise InputError(*trial.issues[0][:3])
+    return set(pc.year(days).unique().to_pylist())
 
 
 def cut(file: RawFile, morning: date) -> bytes | None:

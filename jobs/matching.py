@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import date, timedelta
@@ -181,7 +181,7 @@ class Matcher:
             if game.known_on and game.known_on > game.game_date:
                 self.resumed[game.known_on, teams].append(game)
 
-    def match(self, file: str, listings: Iterable[Listing]) -> list[Match]:
+    def match(self, file: str, listings: Sequence[Listing]) -> list[Match]:
         matches: dict[str, Match] = {}
         leftovers: list[tuple[Listing, bool]] = []
         for group in self._by_day_and_teams(file, listings):
@@ -205,20 +205,26 @@ class Matcher:
                 self.set_aside(file, listing, self._why_not(listing, had_options, matches))
         return list(matches.values())
 
+    def seasons_to_match(self, file: str, years: Iterable[int]) -> set[int]:
+        """Of the years of a file's rows, those that have games. The others get one issue each."""
+        counts = Counter(year for year in years if year in self.task.seasons)
+        for season in sorted(set(counts) - self.seasons):
+            reason = f"season without games: {season}, of which it lists {counts[season]}"
+            self.task.set_aside(file, None, reason, season)
+        return set(counts) & self.seasons
+
     def set_aside(self, file: str, listing: Listing, reason: str) -> None:
         self.task.set_aside(file, listing.line, reason, listing.dates[0].year)
 
-    def _by_day_and_teams(self, file: str, listings: Iterable[Listing]) -> list[list[Listing]]:
+    def _by_day_and_teams(self, file: str, listings: Sequence[Listing]) -> list[list[Listing]]:
         groups: dict[tuple[date, frozenset[str]], list[Listing]] = defaultdict(list)
+        seasons = self.seasons_to_match(file, [listing.dates[0].year for listing in listings])
         for listing in listings:
-            season = listing.dates[0].year
-            if season not in self.task.seasons:
+            if (season := listing.dates[0].year) not in seasons:
                 continue
             names = (listing.away.team, listing.home.team)
             teams = [self.teams.resolve(name, season) for name in names]
-            if season not in self.seasons:
-                self.set_aside(file, listing, f"season without games: {season}")
-            elif None in teams:
+            if None in teams:
                 unknown = f"unknown team: {names[teams.index(None)]} in {season}"
                 self.set_aside(file, listing, f"{unknown}; add it to reference/team_aliases.csv")
             elif listing in (group := groups[listing.dates[0], frozenset(filter(None, teams))]):

@@ -9,10 +9,11 @@ from typing import Any
 import pyarrow as pa
 
 from sportlake.jobs.matching import MATCH_INPUTS, Listing, Matcher, latest_result
-from sportlake.jobs.odds.plain import cut_plain, read_plain
+from sportlake.jobs.odds.plain import cut_plain, is_slate, read_plain
 from sportlake.jobs.odds.prices import MARKETS, BadPriceError, margins_and_moves, quote
 from sportlake.jobs.odds.table import ODDS
 from sportlake.jobs.odds.workbook import cut_sheets, read_sheet, sheets_of, year_of
+from sportlake.lake.errors import InputError
 from sportlake.lake.files import RawFile
 from sportlake.lake.source import Source, Task
 from sportlake.lake.table import Table
@@ -49,7 +50,12 @@ def read_odds(task: Task) -> Iterator[tuple[Table, pa.Table]]:
 def seasons_of(file: RawFile) -> set[int]:
     if sheets := sheets_of(file):
         return {year_of(file, sheet) for sheet in sheets}
-    return {listing.dates[0].year for listing in read_plain(file, lambda *_: None)}
+    trial = Task([], [file])
+    seasons = {listing.dates[0].year for listing in read_plain(file, trial.set_aside)}
+    # A file of no season is never read, so its faults would go unreported.
+    if trial.issues and not seasons and not is_slate(file):
+        raise InputError(*trial.issues[0][:3])
+    return seasons
 
 
 def cut(file: RawFile, morning: date) -> bytes | None:

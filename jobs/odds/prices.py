@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 NO_LINE = {"", "nl", "off", "-", "na", "n/a", "null"}
 EVEN = {"pk", "pick", "ev", "even", "evs"}
-NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)")
+NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d\d?)?")
 MARKS = str.maketrans({"½": ".5", ",": ".", "−": "-", "–": "-", " ": "", "\xa0": ""})
 TOTALS = (3, 30)
 LONGEST_RUN_LINE = 10

@@ -21,6 +21,8 @@ INNINGS = ["1st", "2nd", "3rd", "4th", "5th", "6th", "7th", "8th", "9th"]
 SPELLINGS = {"rl": "runline"}
 # A line's price stands in the next column, which has no heading.
 LINES = ("runline", "openou", "closeou")
+# pandas writes that blank back as "Unnamed: 18", and people fill it in.
+PRICE_HEADING = re.compile(r"|unnamed\d*|.*(odds|price)\d*")
 REQUIRED = ("date", "vh", "team")
 KNOWN_IN_THE_MORNING = {*REQUIRED, "rot", "pitcher", "open", "openou", "openou price"}
 HEADER_LINES = 30
@@ -50,17 +52,32 @@ def _columns(headings: list[Any]) -> dict[str, int]:
     columns = {name: place for place, name in enumerate(names) if name}
     for line in LINES:
         after = columns.get(line, len(names)) + 1
-        # pandas writes a blank heading back as "Unnamed: 18".
-        if after < len(names) and (not names[after] or names[after].startswith("unnamed")):
+        if after < len(names) and PRICE_HEADING.fullmatch(names[after]):
             columns[f"{line} price"] = after
     return columns
+
+
+def _check_price_columns(file: RawFile, line: int, sheet: Sheet) -> None:
+    """Prices are known only by their place, so a sheet whose columns have moved is refused."""
+    priced = {
+        name: f"{name} price" in sheet.columns
+        or any("(" in str(row[sheet.columns[name]]) for _, row in sheet.rows)
+        for name in LINES
+        if name in sheet.columns
+    }
+    if len(set(priced.values())) > 1:
+        bare = sheet.headings[sheet.columns[min(priced, key=priced.__getitem__)]]
+        reason = f"{bare} is not followed by its prices; put the columns back in their first order"
+        raise InputError(file.name, line, reason)
 
 
 def sheets_of(file: RawFile) -> list[Sheet]:
     """The sheets that are in this layout."""
     sheets = []
     for name, rows in read_sheets(file).items():
-        for line, headings in enumerate(rows[:HEADER_LINES], 1):
+        width = max(map(len, rows[:HEADER_LINES]), default=0)
+        for line, cells in enumerate(rows[:HEADER_LINES], 1):
+            headings = cells + [""] * (width - len(cells))
             columns = _columns(headings)
             if "vh" not in columns:
                 continue
@@ -72,6 +89,7 @@ def sheets_of(file: RawFile) -> list[Sheet]:
                 if row[:4] != headings[:4] and any(str(cell).strip() for cell in row)
             ]
             sheets.append(Sheet(name, headings, columns, body))
+            _check_price_columns(file, line, sheets[-1])
             break
     return sheets
 

@@ -55,7 +55,7 @@ def game():
 def read(reference):
     """The source's rows by key, and its issues. With `morning`, from the files as cut then."""
 
-    def run(source, files, games=(), morning=None):
+    def run(source, files, games=(), morning=None, seasons=None):
         found = [raw_file(name, bundled(name)) for name in source.bundled]
         for name, content in files.items():
             if morning:
@@ -63,7 +63,7 @@ def read(reference):
             if content is not None:
                 found.append(raw_file(name, content))
         inputs = reference | {"games": pa.Table.from_pylist(list(games), GAMES.schema)}
-        seasons = sorted({game["season"] for game in games})
+        seasons = seasons or sorted({game["season"] for game in games})
         task = Task(seasons, found, inputs, table_settings(source.name))
         [(table, rows)] = source.read(task)
         keyed = {row[table.key[0]]: row for row in rows.to_pylist()}

@@ -114,6 +114,12 @@ def test_a_suspended_game_moves_no_rating_until_it_ends(elo, game, suspension, l
     assert (during["elo_prob"], after["home_elo"]) == (pytest.approx(chance(20)), later_rating)
 
 
+def test_a_season_that_the_lake_lacks_is_reported_once(elo, game):
+    rows = [row(), row(date="1890-06-04"), row(date="1890-06-05")]
+    found = elo(rows, [game()], seasons=[1890, 2019])
+    assert (list(found.rows), found.kinds) == ([GAME], ["season without games"])
+
+
 def test_the_sides_follow_games_when_the_file_has_them_the_other_way(elo, game):
     found = elo([row()], [game(away="BOS", home="NYA", score=(5, 2))]).rows["NYA201906040"]
     assert (found["home_elo"], found["elo_prob"]) == (1500, 1 - chance(20))

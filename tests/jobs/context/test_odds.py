@@ -110,6 +110,13 @@ def test_columns_are_found_by_header_in_every_layout(odds):
     assert early == usual | dict.fromkeys(absent)
 
 
+def test_price_columns_may_be_named_but_not_moved(odds):
+    named = [heading or "Odds" for heading in HEADER]
+    assert odds(pair(), header=named).rows == odds(pair()).rows
+    with pytest.raises(InputError, match="Run Line is not followed by its prices"):
+        odds([row[::-1] for row in pair()], header=HEADER[::-1])
+
+
 def test_a_workbook_saved_as_csv_with_semicolons_reads_the_same(odds, read, game):
     lines = [
         ";".join(str(cell or "").replace(".", ",") for cell in row) for row in [HEADER, *pair()]
@@ -246,10 +253,16 @@ def test_a_slate_prices_unplayed_games_and_may_have_no_prices(read, game):
     assert (list(result.rows), result.issues) == (["BOS201906042"], [])
 
 
-def test_a_file_of_odds_without_known_price_columns_is_refused():
-    file = RawFile.holding("odds/mine.csv", b"date,away,home,price\n2019-06-04,NYY,BOS,110")
-    with pytest.raises(InputError, match="home_open"):
-        ODDS_SOURCE.seasons_of(file)
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"date,away,home,price\n2019-06-04,NYY,BOS,110", "prices such as home_open"),
+        (b"date,away,home,home_open\nTuesday,NYY,BOS,110", "line 2: unreadable date"),
+    ],
+)
+def test_a_file_without_a_usable_row_is_refused(content, cause):
+    with pytest.raises(InputError, match=cause):
+        ODDS_SOURCE.seasons_of(RawFile.holding("odds/mine.csv", content))
 
 
 @pytest.mark.parametrize("layout", ["workbook", "plain"])
