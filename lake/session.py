@@ -9,6 +9,7 @@ import subprocess
 import sys
 import tempfile
 import zipfile
+from collections.abc import Sequence
 from importlib.resources import files
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -16,6 +17,7 @@ from typing import TYPE_CHECKING
 from sportlake.lake import settings
 from sportlake.lake.errors import SportlakeError
 from sportlake.lake.snapshot import Snapshot
+from sportlake.lake.table import Table
 
 if TYPE_CHECKING:
     from pyspark.sql import DataFrame, SparkSession
@@ -37,6 +39,7 @@ EVERYWHERE = {
     "spark.python.sql.dataFrameDebugging.enabled": "false",
     "spark.sql.constraintPropagation.enabled": "false",
     "spark.sql.execution.arrow.pyspark.enabled": "true",
+    "spark.sql.sources.parallelPartitionDiscovery.threshold": "1000",
     "spark.sql.maxPlanStringLength": "8192",
 }
 LOOPBACK = {"spark.driver.host": "127.0.0.1", "spark.driver.bindAddress": "127.0.0.1"}
@@ -122,6 +125,20 @@ def _ship_code(spark: SparkSession) -> None:
     spark.sparkContext.addPyFile(str(archive))
 
 
+def _hadoop(url: str) -> str:
+    return re.sub("^s3://", "s3a://", url)
+
+
 def read(spark: SparkSession, snapshot: Snapshot) -> DataFrame:
-    url = snapshot.url.replace("s3://", "s3a://", 1)
-    return spark.read.format("delta").option("versionAsOf", snapshot.version).load(url)
+    """A version of a table through delta-spark, whichever program wrote it."""
+    reader = spark.read.format("delta").option("versionAsOf", snapshot.version)
+    return reader.load(_hadoop(snapshot.url))
+
+
+def read_files(spark: SparkSession, table: Table, paths: Sequence[str]) -> DataFrame:
+    """Files that the writer committed. This spares a Spark job over the log for every scan."""
+    from pyspark.sql.pandas.types import from_arrow_schema
+
+    # Spark takes each path as a glob.
+    escaped = [re.sub(r"[*?{}\[\]\\]", r"\\\g<0>", _hadoop(path)) for path in paths]
+    return spark.read.schema(from_arrow_schema(table.schema)).parquet(*escaped)

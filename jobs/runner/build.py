@@ -15,17 +15,17 @@ import pyarrow as pa
 
 from sportlake.jobs.records import DATA_ISSUES, RUNS
 from sportlake.jobs.runner import tasks
-from sportlake.jobs.runner.plan import Plan, Request, plan_step, require_raw, spans
+from sportlake.jobs.runner.plan import Plan, Request, plan_step, require_raw, spans, visible
 from sportlake.lake import layout, session
 from sportlake.lake.errors import SportlakeError
-from sportlake.lake.parts import WHOLE, Part
+from sportlake.lake.parts import Part
 from sportlake.lake.source import Source
 from sportlake.lake.storage import Place, address, filesystem, is_remote
 from sportlake.lake.table import Derived
 from sportlake.lake.writer import Stored, new_run, save
 
 if TYPE_CHECKING:
-    from pyspark.sql import DataFrame, SparkSession
+    from pyspark.sql import SparkSession
 
     from sportlake.jobs.catalog import Catalog, Step
 
@@ -87,9 +87,8 @@ class _Build:
         self.run_id = new_run()
         self.tables = load_tables(request.lake, steps)
         self.records: list[dict[str, Any]] = []
-        self.master, self._spark, self._frames = master, spark, dict[str, "DataFrame"]()
+        self.master, self._spark = master, spark
         self._starting, self._reporting = threading.Lock(), threading.Lock()
-        self._opening = {name: threading.Lock() for name in self.tables}
         self._interrupted = False
 
     def run(self) -> list[str]:
@@ -192,12 +191,7 @@ class _Build:
             inputs = {}
             for name in source.inputs:
                 stored = self.tables[name]
-                wanted = {
-                    part: found
-                    for part, found in sorted(stored.parts.items())
-                    if part in parts or WHOLE in (part, *parts)
-                }
-                inputs[name] = (stored.table, stored.files(wanted))
+                inputs[name] = (stored.table, stored.files(visible(stored, parts)))
             files = {file: fed[0] for file, fed in plan.files.items() if set(fed) & set(parts)}
             readings.append(
                 tasks.Reading(
@@ -233,25 +227,14 @@ class _Build:
                 f"{source.name:<18} {len(plan.ignored):>12,} files not read, such as {example}"
             )
 
-    def _frame(self, name: str) -> DataFrame:
-        with self._opening[name]:
-            if name not in self._frames:
-                snapshot = self.tables[name].snapshot
-                assert snapshot is not None
-                self._frames[name] = session.read(self.spark, snapshot)
-            return self._frames[name]
-
     def _derive(self, step: Derived, plan: Plan) -> None:
         written: dict[str, Part] = {}
         if parts := list(plan.stale):
             arguments: dict[str, Any] = {}
             for name in step.inputs:
-                arguments[name] = self._frame(name)
-                if step.table.seasonal and self.tables[name].table.seasonal:
-                    among = (
-                        f"<= {max(parts)}" if name in step.history else f"in ({','.join(parts)})"
-                    )
-                    arguments[name] = arguments[name].where(f"season {among}")
+                stored = self.tables[name]
+                files = stored.files(visible(stored, parts, name in step.history))
+                arguments[name] = session.read_files(self.spark, stored.table, files)
             if "settings" in step.parameters:
                 arguments["settings"] = plan.settings
             frame = step(**arguments)

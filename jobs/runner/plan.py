@@ -13,7 +13,7 @@ from sportlake.jobs.runner.fingerprints import code_digest, digest
 from sportlake.lake import layout
 from sportlake.lake.errors import SportlakeError
 from sportlake.lake.files import RawFile, list_files
-from sportlake.lake.parts import WHOLE
+from sportlake.lake.parts import WHOLE, Part
 from sportlake.lake.settings import bundled, table_settings
 from sportlake.lake.source import Source
 from sportlake.lake.storage import filesystem, read_json, write_json
@@ -63,13 +63,18 @@ def require_raw(raw: Sequence[str]) -> None:
             )
 
 
+def visible(stored: Stored, parts: Sequence[str], history: bool = False) -> dict[str, Part]:
+    """The parts of an input that these parts of a table may read."""
+    return {
+        name: found
+        for name, found in sorted(stored.parts.items())
+        if found.files
+        and (WHOLE in (name, *parts) or name in parts or (history and name < max(parts)))
+    }
+
+
 def _digests(stored: Stored, part: str, history: bool = False) -> list[tuple[str, str]]:
-    """The parts of an input that one part of a table may read."""
-    return sorted(
-        (name, found.digest)
-        for name, found in stored.parts.items()
-        if found.files and (WHOLE in (name, part) or name == part or (history and name < part))
-    )
+    return [(name, found.digest) for name, found in visible(stored, [part], history).items()]
 
 
 def _filled(stored: Stored) -> set[str]:
