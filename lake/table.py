@@ -121,6 +121,7 @@ def table(
     columns: Sequence[Column],
     checks: Sequence[Check] = (),
     history: Sequence[str] = (),
+    group_rows: int = Table.group_rows,
 ) -> Callable[[Callable[..., DataFrame]], Derived]:
     """Declare the table that a function computes, named and described as the function is.
 
@@ -131,7 +132,7 @@ def table(
 
     def declare(function: Callable[..., DataFrame]) -> Derived:
         description = " ".join((function.__doc__ or "").split("\n\n")[0].split())
-        declared = Table(function.__name__, description, key, columns, checks)
+        declared = Table(function.__name__, description, key, columns, checks, group_rows)
         return Derived(declared, function, history)
 
     return declare
