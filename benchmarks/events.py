@@ -52,7 +52,7 @@ def peer(cwevent: str, batches: Batches, scratch: Path) -> tuple[float, int]:
     def extract(number: int) -> None:
         season, folder, names = jobs[number]
         command = [cwevent, "-y", str(season), "-f", "0-96", "-x", "0-66", *names]
-        with open(out / f"{number}.csv", "wb") as csv:
+        with (out / f"{number}.csv").open("wb") as csv:
             subprocess.run(command, cwd=folder, stdout=csv, stderr=subprocess.DEVNULL, check=True)
 
     def convert() -> None:
@@ -89,7 +89,7 @@ def arguments(description: str | None, first: int, last: int) -> argparse.Namesp
     options = parser.parse_args()
     if not (found := shutil.which(options.cwevent)):
         parser.error(f"{options.cwevent} is not a program; give its path with --cwevent")
-    options.cwevent = os.path.abspath(found)
+    options.cwevent = str(Path(found).resolve())
     options.seasons = range(options.seasons[0], options.seasons[1] + 1)
     return options
 

@@ -48,7 +48,7 @@ class Accounts:
         self.step_lines = np.flatnonzero(
             (self._kind >= Record.PLAY) & (self._kind <= Record.PRESADJ)
         )
-        self.steps = np.zeros(len(self.step_lines), STEP)
+        self.steps: np.ndarray = np.zeros(len(self.step_lines), STEP)
         self.steps["kind"] = self._kind[self.step_lines]
         self.steps["account"] = self.of_line[self.step_lines]
         self._read_lineups()

@@ -67,6 +67,8 @@ def _game(fields: list[str], file_name: str) -> Game:
         raise ValueError("it needs two teams")
     if not all(0 <= game.get(f"{side}_score", -1) < 100 for side in LINEUPS):
         raise ValueError("it needs two scores")
+    if any(game.get(name, 0) > 10**6 for name in NUMBERS):
+        raise ValueError("a figure is too large")
     game |= {
         "game_id": game_id_of(game["home_team"], day, number),
         "game_date": day,

@@ -31,6 +31,7 @@ BATTED = re.compile(r"(S|DGR|D|T|HR|H|FC|E|FLE)([0-9]*)")
 STRIKEOUT_OR_WALK = re.compile(rf"(?:K({THROWS})?|(W|IW|I))(?:\+(.+))?")
 RUNNING = re.compile(r"(SB|CS|POCS|PO)([123H])((?:\([^()]*\))*)")
 ADVANCE = re.compile(r"([B123])([-X])([123H])((?:\([^()]*\))*)")
+UNKNOWN_FIELDER = re.compile(r"(?<=\d)U(?=\d)")
 NOTES = re.compile(r"\(([^()]*)\)")
 # Old accounts may end the throws with the base, or with an X for the out.
 FIELDING = re.compile(rf"({THROWS})[HX]?(?:/(.*))?")
@@ -65,10 +66,13 @@ def parse_play(text: str) -> Play:
     """Read the last field of a play record, or raise BadPlay."""
     if len(text) > LONGEST_PLAY:
         raise BadPlay(f"it is longer than {LONGEST_PLAY} characters")
+    if not (text.isascii() and text.isprintable()):
+        raise BadPlay("it holds a character that is not in the notation")
     play = Play()
     if text.endswith("#"):
         play.flags.add("uncertain")
     description, _, advances = text.upper().translate(REMARKS).partition(".")
+    advances = UNKNOWN_FIELDER.sub("", advances)
     primary = PRIMARY.match(description)[0]  # type: ignore[index]  # it matches any text
     first, *modifiers = description[len(primary) :].split("/")
     if first:

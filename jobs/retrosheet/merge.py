@@ -46,16 +46,18 @@ class Calendar:
             for team in (game["home_team"], game["away_team"]):
                 self.published[team] = max(game["game_date"], self.published.get(team, date.min))
 
+    def _note(self, game: Game, reason: str) -> None:
+        file, line = game["place"]
+        self.task.set_aside(file, line, reason, self.season)
+
     def _with_log(self, account: Game, log: Game) -> Game:
         if _runs(account) != _runs(log):
-            self.task.set_aside(
-                *log["place"],
+            self._note(
+                log,
                 f"score differs: the plays of {log['game_id']} give "
                 f"{account['away_score']}-{account['home_score']}, which is used",
-                self.season,
             )
-        known_on = max(account["known_on"], log["known_on"])
-        return _over(account, log) | {"status": log["status"], "known_on": known_on}
+        return _over(account, log) | {"status": log["status"]}
 
     def _insert(self, game: Game) -> None:
         self.games[game["game_id"]] = game
@@ -76,7 +78,7 @@ class Calendar:
                 self._insert(game)
                 return game
             reason = f"unmatched game: {game['game_id']} conflicts with another of that day"
-            self.task.set_aside(*game["place"], reason, self.season)
+            self._note(game, reason)
             return None
         same[0]["game_pk"] = game["game_pk"]
         return same[0] if same[0]["source"] == "gamelog" else None
@@ -100,7 +102,7 @@ class Calendar:
                     "that day's games are numbered otherwise" if renumbered else "it was not played"
                 )
                 reason = f"unmatched game: {game['game_id']} is left out, since {why}"
-                self.task.set_aside(*game["place"], reason, self.season)
+                self._note(game, reason)
 
     def table(self, leagues: Mapping[str, str], hands: Mapping[str, str]) -> pa.Table:
         """The rows of `games`, with what no file stated filled in from the season's habits."""

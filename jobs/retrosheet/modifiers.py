@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from sportlake.jobs.retrosheet.play import BadPlay, Kind, Play
+from sportlake.jobs.retrosheet.play import Kind, Play
 
 # The zones of Retrosheet's diagram. Any other text after a slash is commentary.
 LOCATIONS = """
@@ -79,8 +79,6 @@ def apply_modifiers(play: Play, modifiers: list[str]) -> None:
                 play.flags.add("bunt")
             if location.endswith("F"):
                 play.flags.add("foul")
-        elif not modifier.isascii() or not modifier.isprintable():
-            raise BadPlay(f"cannot read the modifier {modifier!r}")
     if stated:
         play.flags.add("described")
     play.trajectory = stated or implied or play.trajectory

@@ -71,7 +71,9 @@ class Playbook:
             except BadPlay as error:
                 self.faults[index] = f"unreadable play: {text[:60]}: {error}"
                 encoded.append(NOTHING)
-        self.plays = np.frombuffer(b"".join(numbers for numbers, _ in encoded), PLAY).copy()
+        self.plays: np.ndarray = np.frombuffer(
+            b"".join(numbers for numbers, _ in encoded), PLAY
+        ).copy()
         self._texts = [words for _, words in encoded]
 
     def text(self, name: str) -> pa.StringArray:

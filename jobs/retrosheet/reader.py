@@ -30,6 +30,7 @@ def read_season(task: Task) -> Iterator[tuple[Table, pa.Table]]:
     for file in task.files:
         files[kind_of(file)].append(file)
     rosters = Rosters(files["roster"], files["teams"])
+    logs = [game for file in files["gamelog"] for game in read_game_log(file, task)]
     accounts: list[Game] = []
     lines: list[tuple[Table, pa.Table]] = []
     if files["events"]:
@@ -40,12 +41,12 @@ def read_season(task: Task) -> Iterator[tuple[Table, pa.Table]]:
         from sportlake.jobs.retrosheet.season import Season
 
         season = Season(files["events"], rosters, task)
+        season.take_completions({game["game_id"]: game["known_on"] for game in logs})
         if season.kept:
             yield EVENTS, events_of(season)
             accounts, counts = games_of(season), Lines(season)
             lines += zip(LINES, (counts.batting(), counts.pitching()), strict=True)
 
-    logs = [game for file in files["gamelog"] for game in read_game_log(file, task)]
     calendar = Calendar(task, accounts, logs)
     live = LiveSeason(files["statsapi"], task)
     lines += zip(LINES, live.lines(calendar.add_result), strict=True)
@@ -73,7 +74,7 @@ def _add_plans(
         sides = [(game, side) for game in games + live.plans for side in SIDES]
         teams = {game[f"{side}_team"] for game, side in sides} | rosters.leagues.keys()
         pitchers = rosters.pitchers | {
-            game[f"{side}_starter_id"]: game.get(f"{side}_starter_name")
+            game[f"{side}_starter_id"]: game.get(f"{side}_starter_name") or ""
             for game, side in sides
             if game.get(f"{side}_starter_id")
         }

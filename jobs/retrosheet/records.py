@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from sportlake.jobs.retrosheet.text import clean_text
 from sportlake.lake.files import RawFile
 
-Ints = NDArray[np.integer]
+Ints = NDArray[np.signedinteger]
 Mask = NDArray[np.bool_]
 
 

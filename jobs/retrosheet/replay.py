@@ -15,6 +15,7 @@ PLAY, START, SUB, BADJ, PADJ, LADJ, RADJ, PRESADJ = range(1, 9)
 STRIKEOUT, WALK, INTENTIONAL_WALK = 3, 14, 15
 PITCHER, CATCHER, DESIGNATED_HITTER, PINCH_HITTER, PINCH_RUNNER = 1, 2, 10, 11, 12
 STAYS, OUT, HOME = -1, 0, 4
+MOST_PLAYS = 2000
 
 FAULTS = (
     "",
@@ -26,6 +27,7 @@ FAULTS = (
     "the team in the field has no pitcher",
     "the player named is not in the game",
     "a start record follows a play",
+    f"the game has more than {MOST_PLAYS} plays",
 )
 (
     NO_BATTER,
@@ -36,6 +38,7 @@ FAULTS = (
     NO_PITCHER,
     NO_PLAYER,
     LATE_START,
+    ENDLESS,
 ) = range(1, len(FAULTS))
 
 
@@ -282,7 +285,7 @@ def _replay(steps: Any, plays: Any, events: Any, state: Any, teams: Any, faults:
                 absent = _describe(event, team, teams[1 - step.side], step, play.kind)
                 state[1] = event
                 stuck = _advance(now, event, state[1], play)
-                fault = late or absent or stuck
+                fault = ENDLESS if now.number > MOST_PLAYS else late or absent or stuck
                 now.new_turn, now.pitcher_hand = False, 0
                 if play.ends_turn:
                     now.turns[step.side] += 1

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from datetime import date
 from functools import cached_property
 
 import numpy as np
@@ -49,6 +50,11 @@ class Season:
         if playbook := accounts.playbook.as_chadwick_reads():
             events, _ = replay(accounts.steps, playbook.plays)
             self.chadwick_plays = Plays(self._of_kept(events), playbook)
+
+    def take_completions(self, logged: Mapping[str, date]) -> None:
+        """A game log may know of a suspension that the account does not mention."""
+        for game in (self.headers[account] for account in self.kept):
+            game["known_on"] = max(game["known_on"], logged.get(game["game_id"], date.min))
 
     @cached_property
     def pitches(self) -> pa.DictionaryArray:
@@ -148,7 +154,7 @@ class Season:
             if game["stated_number"] not in (None, game["game_number"]):
                 task.set_aside(
                     *records.place(accounts.starts[account]),
-                    f"game number: {game_id} says it is {game['stated_number']}; its id is followed",
+                    f"game number: {game_id} also says {game['stated_number']}; its id is used",
                 )
         return [chosen[game_id] for game_id in sorted(chosen)]
 

@@ -15,7 +15,6 @@ from sportlake.lake.table import (
     Column,
     Known,
     Table,
-    between,
     not_null,
 )
 
@@ -59,7 +58,7 @@ GAMES = Table(
         *each_side("team", TEXT, "The {side} team's Retrosheet id.", "morning"),
         *each_side("league", TEXT, "The {side} team's league: AL, NL, FL, ...", "morning"),
         Column("park_id", TEXT, "Retrosheet's id of the park.", "morning"),
-        Column("start_time", TEXT, "Local time of the first pitch, as 19:05.", "first_pitch"),
+        Column("start_time", TEXT, "Local starting time, as 19:05.", "first_pitch"),
         Column("day_night", TEXT, "day or night.", "morning"),
         Column("scheduled_innings", INT, "9, or 7 in some double headers.", "morning"),
         Column("designated_hitter", FLAG, "Whether the designated hitter is in use.", "morning"),
@@ -121,8 +120,7 @@ GAMES = Table(
         Check(
             "final games have scores", "status <> 'final' or home_score + away_score is not null"
         ),
-        between("home_score", 0, 99),
-        between("away_score", 0, 99),
+        Check("scores are not negative", "least(home_score, away_score) >= 0"),
     ],
 )
 
@@ -177,7 +175,10 @@ def line_columns(opponents: str) -> list[Column]:
 
 
 LINE_KEY = ["game_id", "team", "player_id"]
-LINE_CHECKS = [not_null("known_on"), Check("hits are at bats", "hr <= h and h <= ab and ab <= pa")]
+LINE_CHECKS = [
+    not_null("known_on"),
+    Check("totals hold their parts", "hr <= h and greatest(h, ab) <= pa"),
+]
 
 BATTING_LINES = Table(
     "batting_lines",

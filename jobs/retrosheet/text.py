@@ -11,6 +11,8 @@ from sportlake.lake.files import RawFile
 def clean_text(file: RawFile) -> bytes:
     """A file's bytes as UTF-8. Only names and comments go beyond ASCII, in mixed encodings."""
     content = file.read_bytes()
+    if b"\n" not in content:
+        content = content.replace(b"\r", b"\n")
     return content if content.isascii() else content.decode("utf-8-sig", "replace").encode()
 
 

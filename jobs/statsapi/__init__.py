@@ -1,1 +1,1 @@
-"""The MLB Stats API: game feeds and schedules, for the season that Retrosheet has yet to publish."""
+"""The MLB Stats API: game feeds and schedules, for games that Retrosheet has yet to publish."""

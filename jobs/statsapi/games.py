@@ -113,12 +113,12 @@ class Games:
             for side, box in live["boxscore"]["teams"].items():
                 if box["pitchers"]:
                     starters.setdefault(side, box["players"][f"ID{box['pitchers'][0]}"]["person"])
-        first_pitch = about.get("gameInfo", {}).get("firstPitch") or times.get("dateTime")
+        start = times.get("resumedFromDateTime") or times.get("dateTime")
         game = self._listing(about["game"], day, about["teams"], starters, venue) | {
             "game_pk": int(feed["gamePk"]),
             "day_night": times.get("dayNight"),
             "scheduled_innings": live.get("linescore", {}).get("scheduledInnings"),
-            "start_time": self._local_time(first_pitch, venue),
+            "start_time": self._local_time(start, venue),
             "status": status,
             "known_on": ended,
         }

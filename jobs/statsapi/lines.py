@@ -76,7 +76,9 @@ def _counts_from_plays(feed: Json) -> dict[tuple[str, bool, int], Counter[str]]:
         outcome = OUTCOMES.get(play["result"].get("eventType"))
         if outcome is None:
             continue
-        hit = next((event["hitData"] for event in play["playEvents"] if "hitData" in event), {})
+        hit: Json = next(
+            (event["hitData"] for event in play["playEvents"] if "hitData" in event), {}
+        )
         names = ["pa", *outcome.split(), TRAJECTORIES.get(hit.get("trajectory", ""), "")]
         matchup, home_bats = play["matchup"], not play["about"]["isTopInning"]
         for role, home, against in (
@@ -115,7 +117,11 @@ def lines_of(feed: Json, ids: Mapping[int, str]) -> tuple[list[Line], list[Line]
     for side, box in feed["liveData"]["boxscore"]["teams"].items():
         home, players = side == "home", box["players"]
         # A starter who is scratched stays on the list of pitchers, with no figures.
-        used = [number for number in box["pitchers"] if players[f"ID{number}"]["stats"]["pitching"]]
+        used = [
+            number
+            for number in dict.fromkeys(box["pitchers"])
+            if players[f"ID{number}"]["stats"]["pitching"]
+        ]
         for appearance, number in enumerate(used, 1):
             role = {
                 "appearance": appearance,

@@ -54,7 +54,8 @@ class LiveSeason:
     def _read_feed(self, file: RawFile, feed: Json) -> None:
         if feed["gameData"]["game"]["type"] not in GAME_TYPES:
             return
-        game = self._games.from_feed(feed) | {"place": (file.name, None)}
+        game = self._games.from_feed(feed)
+        game["place"] = (file.name, None)
         self.hands |= throwing_hands(feed, self._games.ids)
         if game["known_on"]:
             self._results[game["game_pk"]] = game, lines_of(feed, self._games.ids)
@@ -73,7 +74,7 @@ class LiveSeason:
                         self.task.set_aside(file.name, None, f"unknown team: {team}", self.season)
 
     def lines(self, admit: Callable[[Game], Game | None]) -> list[pa.Table]:
-        """Offer each result to `admit`, and give the lines of the games for which it gives a row."""
+        """Offer each result to `admit`, and keep its lines if that answers with a row."""
         batting: list[Line] = []
         pitching: list[Line] = []
         for _, (game, lines) in sorted(self._results.items()):

@@ -66,7 +66,8 @@ def test_2019_team_totals_equal_lahmans(lake, real_data):
     # Rule 9.16(i): a run may be earned for a reliever and yet unearned for his team.
     team_unearned = lake.query("""
         select fld_team_id as team, sum(len(list_filter(
-            [bat_dest_id, run1_dest_id, run2_dest_id, run3_dest_id], lambda base: base = 6))) as runs
+            [bat_dest_id, run1_dest_id, run2_dest_id, run3_dest_id], lambda to_base: to_base = 6
+        ))) as runs
         from events where season = 2019 and game_type = 'regular' group by all
     """).set_index("team")
     ours["ER"] -= team_unearned["runs"]

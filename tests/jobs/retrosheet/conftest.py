@@ -2,6 +2,7 @@
 
 import random
 from collections import Counter
+from itertools import pairwise
 from types import SimpleNamespace
 
 import pyarrow as pa
@@ -109,7 +110,7 @@ class RandomGame:
                     self.to_take_field[slot] = position
 
     def half_inning(self):
-        rng, side, bases, outs = self.random, self.side, {}, 0
+        side, bases, outs = self.side, {}, 0
         for slot, position in getattr(self, "to_take_field", {}).items():
             self.substitute(1 - side, slot, position, self.order[1 - side][slot])
         self.to_take_field = {}
@@ -129,7 +130,7 @@ class RandomGame:
                 self.tally["pa"] += 1
 
     def play(self, runners, outs_left):
-        """A play's text, and where it leaves each runner: 0 is the batter as a key, out as a value."""
+        """A play's text, and where each runner ends by where he began. 0 is the plate, or out."""
         rng = self.random
         while True:
             ends = {}
@@ -145,13 +146,32 @@ class RandomGame:
                 base = rng.choice(runners)
                 ends[base] = 0
                 head, ends[0] = rng.choice(
-                    [(f"64({base})/FO", 1), (f"4({base})3/GDP", 0), (f"8(B)84({base})/LDP", 0)]
-                    + [(f"5({base})/G", 1), (f"3(B)6({base})/GDP", 0), (f"5({base})3/DP", 0)]
+                    [
+                        (f"64({base})/FO", 1),
+                        (f"4({base})3/GDP", 0),
+                        (f"8(B)84({base})/LDP", 0),
+                        (f"5({base})/G", 1),
+                        (f"3(B)6({base})/GDP", 0),
+                        (f"5({base})3/DP", 0),
+                    ]
                 )
             else:
                 head, ends[0] = rng.choice(
-                    [("S8/L", 1), ("D7", 2), ("W", 1), ("IW", 1), ("HP", 1), ("E6", 1), ("6E3", 1)]
-                    + [("FC5", 1), ("FC6/FO", 1), ("K", 0), ("K23", 0), ("63", 0), ("8/SF", 0)]
+                    [
+                        ("S8/L", 1),
+                        ("D7", 2),
+                        ("W", 1),
+                        ("IW", 1),
+                        ("HP", 1),
+                        ("E6", 1),
+                        ("6E3", 1),
+                        ("FC5", 1),
+                        ("FC6/FO", 1),
+                        ("K", 0),
+                        ("K23", 0),
+                        ("63", 0),
+                        ("8/SF", 0),
+                    ]
                 )
             advances = []
             for base in [*runners, *([0] if ends.get(0) else [])]:
@@ -165,7 +185,7 @@ class RandomGame:
                     dash = "X" if "X" in note else "-"
                     advances.append(f"{'B123'[base]}{dash}{'0123H'[to]}{note.lstrip('X')}")
             safe = [ends[base] for base in sorted(ends) if ends[base]]
-            in_order = all(a < b or b == 4 for a, b in zip(safe, safe[1:], strict=False))
+            in_order = all(a < b or b == 4 for a, b in pairwise(safe))
             if in_order and list(ends.values()).count(0) <= outs_left:
                 return ".".join(filter(None, [head, ";".join(advances)])), ends
 
