@@ -53,14 +53,13 @@ def team_card(lake: Lake, typed: str, day: date) -> str:
     morning = _rows(lake, latest, day)[0]["date"]
     if morning is None:
         raise SportlakeError(f"team_daily has no day as early as {day}.")
-    names = _team_names(lake, morning.year)
-    team = Names("team", names).one(typed)
+    team, title = _find_team(lake, typed, morning.year)
     league = _rows(
         lake, "select * from team_daily where season = ? and date = ?", morning.year, morning
     )
     own = next((row for row in league if row["team"] == team), None)
     if own is None:
-        raise SportlakeError(f"{names[team][0]} had not opened the {morning.year} season by {day}.")
+        raise SportlakeError(f"{title} had not opened the {morning.year} season by {day}.")
 
     def rank(column: str, more_is_better: bool) -> str:
         if own[column] is None:
@@ -72,7 +71,7 @@ def team_card(lake: Lake, typed: str, day: date) -> str:
 
     streak = own["streak"]
     return _card(
-        _title(names[team][0], team, morning, day),
+        _title(title, team, morning, day),
         f"{own['wins']}-{own['losses']}, run differential {own['run_differential']:+d}"
         + (f", {'won' if streak > 0 else 'lost'} the last {abs(streak)}" if streak else ""),
         _table(
@@ -105,17 +104,24 @@ def pitcher_card(lake: Lake, typed: str, day: date) -> str:
     )
 
 
-def _team_names(lake: Lake, season: int) -> dict[str, list[str]]:
-    """Each of the season's teams, with its name then and every alias of its franchise."""
+def _find_team(lake: Lake, typed: str, season: int) -> tuple[str, str]:
+    """Its id and name. The names of that season come before a franchise's earlier or later ones."""
     sql = """
-        select team, [coalesce(any_value(era.name), team)] || list(distinct other.alias) as names
+        with era as (from team_aliases where $1 between first_season and last_season)
+        select team, coalesce(any_value(era.name), team) as name,
+            list(distinct era.alias) as current, list(distinct other.alias) as ever
         from (select distinct team from team_daily where season = $1)
-        left join (from team_aliases where $1 between first_season and last_season) era using (team)
-        left join (select alias, franchise from team_aliases where first_season <= $1) other
-            using (franchise)
+        left join era using (team)
+        left join (select alias, franchise from team_aliases) other using (franchise)
         group by team order by team
     """
-    return {row["team"]: row["names"] for row in _rows(lake, sql, season)}
+    teams = {row["team"]: row for row in _rows(lake, sql, season)}
+    current, ever = (
+        Names("team", {team: [row["name"], *row[aliases]] for team, row in teams.items()})
+        for aliases in ("current", "ever")
+    )
+    team = (current if current.matches(typed, slips=False) else ever).one(typed)
+    return team, teams[team]["name"]
 
 
 def _find_pitcher(lake: Lake, typed: str, day: date) -> tuple[str, str, date]:
