@@ -19,7 +19,7 @@ def game(lake):
     """A game in the middle of the last season, with its home team's name."""
     sql = """
         select games.*, name from games join team_aliases on alias = home_team
-        where game_type = 'regular' and month(game_date) = 7 and game_number = 0
+        where game_type = 'regular' and month(game_date) = 6 and known_on = game_date
         order by game_date desc, game_id limit 1
     """
     return lake.arrow(sql).to_pylist()[0]
