@@ -1,6 +1,7 @@
 """Build `nfl_rushes` from simulated plays at two sizes, against vectorised pandas."""
 
 import argparse
+import subprocess
 import sys
 import tempfile
 from pathlib import Path
@@ -8,6 +9,7 @@ from pathlib import Path
 from timing import Timing, report, run
 
 from sportlake.demo import football
+from sportlake.demo.everything import MARK
 from sportlake.lake.reader import Lake
 
 SPORTLAKE = [sys.executable, "-m", "sportlake.cli.main"]
@@ -40,12 +42,23 @@ def train(plays: int) -> None:
     report("Training rush, with its report", [{"plays": plays, **took._asdict()}])
 
 
+def compare(plays: int, folder: Path) -> None:
+    football.write(folder / "raw", seed=0, plays=plays)
+    (folder / "raw" / MARK).touch()
+    places = [word for name in ("raw", "lake", "out") for word in (f"--{name}", str(folder / name))]
+    subprocess.run([*SPORTLAKE, "reproduce", "rushing", *places], check=True)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", help="Unused: the plays are simulated.")
     parser.add_argument("--plays", type=int, default=31_000, help="Also run at ten times this.")
     parser.add_argument("--train", action="store_true", help="Time `train rush` instead.")
+    parser.add_argument("--compare", type=Path, metavar="DIR", help="Score every model instead.")
     options = parser.parse_args()
+    if options.compare:
+        compare(options.plays, options.compare)
+        return
     if options.train:
         train(options.plays)
         return
