@@ -117,6 +117,8 @@ def settings_of(name: str, overrides: Mapping[str, Any] | None = None) -> dict[s
     if name not in model_names():
         raise unknown("model", name, model_names())
     settings = dict(model_settings(name))
+    if parent := settings.pop("extends", None):
+        settings = settings_of(parent) | settings
     for key, value in (overrides or {}).items():
         if key not in settings:
             raise unknown(f"{name} setting", key, list(settings))

@@ -32,14 +32,13 @@ def fit(
     optimizer: keras.optimizers.Optimizer,
     epochs: int,
     patience: int | None = None,
-    jit: bool = False,
 ) -> dict[str, list[float]]:
     """Fit on (inputs, targets) batches and return the `loss` and `val_loss` of each epoch.
 
     With `patience`, stop after that many epochs without a better validation loss, and keep the
-    best epoch's weights. `jit` compiles the step with XLA, which pays only over long runs.
+    best epoch's weights.
     """
-    network.compile(optimizer, loss, steps_per_execution=STEPS_PER_CALL, jit_compile=jit)
+    network.compile(optimizer, loss, steps_per_execution=STEPS_PER_CALL, jit_compile=False)
     # Otherwise the optimizer makes its variables in the first trace, which forces a second.
     optimizer.build(network.trainable_variables)
     with tqdm(total=epochs, unit="epoch", leave=False, disable=None, file=sys.stdout) as bar:
