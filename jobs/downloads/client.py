@@ -7,7 +7,6 @@ import io
 import time
 import uuid
 import zipfile
-import zlib
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -117,7 +116,7 @@ class Client:
         try:
             self.outcomes[self._fetch(wanted)] += 1
             self._failures_in_a_row = 0
-        except (BadReplyError, requests.RequestException, zlib.error) as error:
+        except (BadReplyError, requests.RequestException) as error:
             self.outcomes["failed"] += 1
             self.failures.append(f"{wanted.name}: {error}")
             self._failures_in_a_row += 1
@@ -167,7 +166,7 @@ class Client:
             self._next_request = time.monotonic() + self.site.pause_seconds
 
     def _keep(self, url: str, content: bytes) -> str:
-        if url.endswith(".gz") and not content.startswith(b"\x1f\x8b"):
+        if url.endswith(".gz"):
             content = gzip.compress(content, compresslevel=6, mtime=0)
         # Rewriting the same bytes would make the next build read them again.
         if self._store.exists(url) and self._store.cat_file(url) == content:

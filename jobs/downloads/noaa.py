@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 import re
-import zlib
 from datetime import date, timedelta
 
 import pandas as pd
 
 from sportlake.jobs.downloads.client import BadReplyError, Client, Wanted
 from sportlake.jobs.reference.parks import PARKS_SOURCE
-from sportlake.jobs.weather.ghcn import stations_near
-from sportlake.lake.files import MOST_BYTES_AT_ONCE, RawFile, list_files
+from sportlake.jobs.weather.ghcn import DLY_LABEL, DLY_START, DLY_VALUES, stations_near
+from sportlake.lake.files import RawFile, list_files
 from sportlake.lake.settings import bundled, table_settings
 from sportlake.lake.source import Task
 
@@ -32,10 +31,9 @@ def _is_list(content: bytes) -> bool:
 
 
 def _is_station(content: bytes) -> bool:
-    unpacker = zlib.decompressobj(wbits=31)
-    unpacker.decompress(content, MOST_BYTES_AT_ONCE)
-    if not unpacker.eof:
-        raise BadReplyError("the reply is not a whole gzip file")
+    last_line = content.rstrip(b"\r\n").rpartition(b"\n")[2].decode("ascii", "replace")
+    if not DLY_LABEL.match(last_line) or not DLY_VALUES.match(last_line, DLY_START):
+        raise BadReplyError("the reply is not a whole .dly file")
     return True
 
 
@@ -76,7 +74,8 @@ def weather(client: Client, seasons: range) -> list[Wanted]:
         client.fetch(Wanted(name, f"weather/{name}.gz", _is_list, client.today - LISTS_KEPT_FOR))
     inventory = _inventory(client.file("weather/ghcnd-inventory.txt.gz"))
     complete = date(seasons[-1] + 1, 1, 1)
+    # A build can skip the unwanted years of a .dly file without parsing them, unlike a CSV's.
     return [
-        Wanted(f"by_station/{station}.csv.gz", f"weather/{station}.csv.gz", _is_station, complete)
+        Wanted(f"all/{station}.dly", f"weather/{station}.dly.gz", _is_station, complete)
         for station in needed_stations(_parks(client.raw), inventory, seasons)
     ]

@@ -59,7 +59,7 @@ def test_the_lake_holds_the_simulated_games_and_matches_every_source(league, dem
 def test_chadwick_reads_the_same_runs_from_the_event_files(league, demo_raw):
     folder = demo_raw / "retrosheet/events/2024"
     files = sorted(file.name for file in folder.glob("*.EVA"))
-    command = ["cwevent", "-q", "-y", "2024", "-f", "0,58-61", *files]
+    command = ["cwevent", "-Q", "-y", "2024", "-f", "0,58-61", *files]
     done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=True)
     runs = Counter()
     for game_id, *destinations in csv.reader(done.stdout.splitlines()):

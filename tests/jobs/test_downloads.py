@@ -1,6 +1,5 @@
 """Downloads, against a server on this machine that stands in for every site."""
 
-import gzip
 import io
 import json
 import threading
@@ -223,11 +222,15 @@ def test_only_the_stations_that_parks_need_are_fetched(fetch, site, tmp_path):
     }
     listing = "".join(f"{s} {n:8.4f} {e:9.4f} {span}\n" for s, (n, e, span) in stations.items())
     site.pages |= dict.fromkeys(["/ghcnd-stations.txt", "/ghcnd-inventory.txt"], listing.encode())
-    site.pages |= {f"/by_station/{name}.csv.gz": gzip.compress(b"readings") for name in stations}
+    site.pages |= {f"/all/{s}.dly": f"{s}201906TMAX{'  200  W' * 31}\n".encode() for s in stations}
     fetch("weather")
     fetched = {file.name[:11] for file in (tmp_path / "weather").glob("ZZ*")}
     assert fetched == {"ZZ0000FIRST", "ZZ000SECOND", "ZZ00AIRPORT"}
     assert (fetch("weather"), site.asked) == ("5 unchanged", [])
+
+    site.pages["/all/ZZ0000FIRST.dly"] = site.pages["/all/ZZ0000FIRST.dly"][:100]
+    with pytest.raises(SportlakeError, match=r"FIRST.*not a whole"):
+        fetch("weather", refresh=True)
 
 
 def test_the_command_fetches_what_it_can_and_says_where_the_rest_is(site, tmp_path):
