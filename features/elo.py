@@ -19,9 +19,9 @@ OURS = [
     *(
         Column(f"{side}_{name}", REAL, words.format(side), "morning")
         for name, words in {
-            "elo": "The {} team's Elo rating; 1500 is average.",
+            "elo": "The {} team's Elo rating, its starter aside; 1500 is average.",
             "pitcher_score": "The {} starter's rolling game score above the league's.",
-            "pitcher_adjustment": "Elo points for the {} starter against his team's usual one.",
+            "pitcher_adjustment": "Elo points added for the {} starter.",
         }.items()
         for side in SIDES
     ),

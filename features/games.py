@@ -17,6 +17,7 @@ from sportlake.features.elo import SIDES, elo
 from sportlake.features.league import league_context
 from sportlake.features.lineups import lineups
 from sportlake.features.parks import park_factors
+from sportlake.features.pitches.trend import TREND, pitcher_trend
 from sportlake.features.stats import PITCHING_STATS
 from sportlake.features.team_games import team_games
 from sportlake.features.teams import BULLPEN_TALENT, team_daily
@@ -86,6 +87,7 @@ SIDE = [
     *taken(lineups, ["lineup_strength"]),
     *STARTER,
     *STARTER_TALENT,
+    *taken(pitcher_trend, [column.name for column in TREND], prefix="starter_"),
 ]
 BOTH_SIDES = [
     Feature(
@@ -112,38 +114,19 @@ FEATURES = [
 ]
 
 
-def _sides(tables: Mapping[str, DataFrame], league: DataFrame) -> DataFrame:
+def _sides(team_games: DataFrame, lookups: Mapping[str, tuple[DataFrame, str]]) -> DataFrame:
     """Each game's `home_side` and `away_side`, as structs of the `SIDE` features."""
-    teams = tables["team_daily"].alias("team_daily")
-    starters = tables["pitcher_daily"].alias("pitcher_daily")
-    batters = tables["lineups"].alias("lineups")
-    same_team = "{0}.team = team_games.team"
-    same_day = "{0}.date = team_games.game_date"
-    same_game = "{0}.game_id = team_games.game_id"
-    same_pitcher = "{0}.player_id = team_games.starter_id"
-
-    def on(name: str, *conditions: str) -> F.Column:
-        return F.expr(" and ".join(conditions).format(name))
-
-    # Of a hundred thousand pitcher-days a season, under five thousand are starts.
-    starts = tables["team_games"].selectExpr("starter_id as player_id", "game_date as date")
-    starters = starters.join(F.broadcast(starts), ["player_id", "date"], "left_semi")
-    sides = (
-        tables["team_games"]
-        .alias("team_games")
-        .join(F.broadcast(batters), on("lineups", same_game, same_team), "left")
-        .join(teams, on("team_daily", same_team, same_day), "left")
-        .join(starters.alias("pitcher_daily"), on("pitcher_daily", same_pitcher, same_day), "left")
-        .join(F.broadcast(league.alias("league")), on("league", same_day), "left")
-        .selectExpr(
-            "team_games.game_id",
-            "home",
-            f"struct({', '.join(each.selected for each in SIDE)}) as side",
+    sides = team_games.alias("team_games")
+    for name, (rows, condition) in lookups.items():
+        sides = sides.join(rows.alias(name), F.expr(condition.format(name)), "left")
+    side = f"struct({', '.join(each.selected for each in SIDE)}) as side"
+    return (
+        sides.selectExpr("team_games.game_id", "home", side)
+        .groupBy("game_id")
+        .agg(
+            F.expr("any_value(if(home, side, null), true) as home_side"),
+            F.expr("any_value(if(home, null, side), true) as away_side"),
         )
-    )
-    return sides.groupBy("game_id").agg(
-        F.expr("any_value(if(home, side, null), true) as home_side"),
-        F.expr("any_value(if(home, null, side), true) as away_side"),
     )
 
 
@@ -163,6 +146,7 @@ def game_features(
     team_games: DataFrame,
     team_daily: DataFrame,
     pitcher_daily: DataFrame,
+    pitcher_trend: DataFrame,
     lineups: DataFrame,
     league_daily: DataFrame,
     park_factors: DataFrame,
@@ -173,12 +157,18 @@ def game_features(
 ) -> DataFrame:
     """One row a game, played or scheduled, with both teams, their starters, the park, the weather,
     the prices and the result. All-Star and exhibition games are left out."""
-    league = league_context(league_daily)
-    per_side = {
-        "team_games": team_games,
-        "team_daily": team_daily,
-        "pitcher_daily": pitcher_daily,
-        "lineups": lineups,
+    # Of a hundred thousand pitcher-days a season, under five thousand are starts.
+    starts = F.broadcast(team_games.selectExpr("starter_id as player_id", "game_date as date"))
+    starters = pitcher_daily.join(starts, ["player_id", "date"], "left_semi")
+    that_day = "{0}.date = team_games.game_date"
+    same_team = "{0}.team = team_games.team"
+    his_day = f"{{0}}.player_id = starter_id and {that_day}"
+    lookups = {
+        "lineups": (F.broadcast(lineups), f"{same_team} and {{0}}.game_id = team_games.game_id"),
+        "league": (F.broadcast(league_context(league_daily)), that_day),
+        "team_daily": (team_daily, f"{same_team} and {that_day}"),
+        "pitcher_daily": (starters, his_day),
+        "pitcher_trend": (pitcher_trend, his_day),
     }
     factors = park_factors.withColumnRenamed("date", "game_date").alias("park_factors")
     return (
@@ -190,6 +180,6 @@ def game_features(
         .join(elo.alias("elo"), "game_id", "left")
         .join(odds.alias("odds"), "game_id", "left")
         .join(weather.alias("weather"), "game_id", "left")
-        .join(_sides(per_side, league), "game_id", "left")
+        .join(_sides(team_games, lookups), "game_id", "left")
         .selectExpr(*(each.selected for each in FEATURES))
     )

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 AVERAGE = 1500.0
+TYPICAL_SCORE = 50.0
 MOST_RUNS = 7  # a rout says no more about the teams than a seven-run win
 LEAGUE_RATE = 0.002  # the league's mean game score follows about the last 500 starts
 
@@ -23,10 +24,9 @@ class EloSettings:
     points_per_run: float
     carry_over: float
     pitcher_rate: float
-    rotation_rate: float
     pitcher_points: float
     debut_score: float
-    strikeout_weight: float
+    strikeout_share: float
 
 
 SIDE_RATINGS = ("elo", "pitcher_score", "pitcher_adjustment")
@@ -37,8 +37,8 @@ def win_chance(lead: Any) -> Any:
     return 1 / (1 + 10 ** (-lead / 400))
 
 
-def game_scores(games: pd.DataFrame, side: str, strikeout_weight: float) -> list[float]:
-    """Tom Tango's Game Score, with extra credit for strikeouts less walks.
+def game_scores(games: pd.DataFrame, side: str, strikeout_share: float) -> list[float]:
+    """Tom Tango's Game Score, blended with strikeouts less walks on the same scale.
 
     Without a box score, the runs that the team allowed stand in for it.
     """
@@ -46,9 +46,9 @@ def game_scores(games: pd.DataFrame, side: str, strikeout_weight: float) -> list
         games[f"{side}_starter_{count}"].astype(float)
         for count in ("outs", "so", "bb", "h", "r", "hr")
     )
-    scores = 40 + 2 * outs + so - 2 * bb - 2 * h - 3 * r - 6 * hr + strikeout_weight * (so - bb)
-    typical = 50 + 2 * strikeout_weight
-    return list(scores.fillna(typical + 4 * (4.5 - games[f"{side}_runs_allowed"].astype(float))))
+    tango = 40 + 2 * outs + so - 2 * bb - 2 * h - 3 * r - 6 * hr
+    scores = (1 - strikeout_share) * tango + strikeout_share * (39 + 4 * (so - bb))
+    return list(scores.fillna(TYPICAL_SCORE + 2 * (4.5 - games[f"{side}_runs_allowed"].astype(float))))
 
 
 class Schedule:
@@ -71,7 +71,7 @@ class Schedule:
                 zip(
                     games[f"{side}_franchise"].tolist(),
                     games[f"{side}_starter"].tolist(),
-                    game_scores(games, side, settings.strikeout_weight),
+                    game_scores(games, side, settings.strikeout_share),
                     strict=True,
                 )
             )
@@ -100,14 +100,13 @@ class Schedule:
 
 
 class _League:
-    """Team ratings, and pitchers' and rotations' rolling game scores above the league's."""
+    """Team ratings, and starters' rolling game scores above the league's."""
 
     def __init__(self, settings: EloSettings) -> None:
         self.settings = settings
         self.season = 0
-        self.mean_score = 50 + 2 * settings.strikeout_weight
+        self.mean_score = TYPICAL_SCORE
         self.teams: dict[str, float] = defaultdict(float)
-        self.rotations: dict[str, float] = defaultdict(float)
         self.pitchers: dict[str | None, float] = {}
 
     def enter(self, season: int) -> None:
@@ -115,21 +114,17 @@ class _League:
             kept = self.settings.carry_over ** (season - self.season)
             for team in self.teams:
                 self.teams[team] *= kept
-                self.rotations[team] *= kept
             self.season = season
 
     def rate(self, team: str, starter: str | None) -> tuple[float, float, float]:
-        # A team's rating already holds its usual starters, so only the difference is added.
-        rotation = self.rotations[team]
-        score = self.pitchers.get(starter, self.settings.debut_score) if starter else rotation
-        return AVERAGE + self.teams[team], score, self.settings.pitcher_points * (score - rotation)
+        score = self.pitchers.get(starter, self.settings.debut_score)
+        return AVERAGE + self.teams[team], score, self.settings.pitcher_points * score
 
     def record(self, team: str, starter: str | None, score: float, surprise: float) -> None:
         settings = self.settings
         self.teams[team] += settings.step * surprise
         above = score - self.mean_score
         self.mean_score += LEAGUE_RATE * above
-        self.rotations[team] += settings.rotation_rate * (above - self.rotations[team])
         if starter:
             before = self.pitchers.get(starter, settings.debut_score)
             self.pitchers[starter] = before + settings.pitcher_rate * (above - before)

@@ -21,10 +21,9 @@ BOUNDS = {
     "points_per_run": (30, 150),
     "carry_over": (0.3, 1),
     "pitcher_rate": (0.01, 0.15),
-    "rotation_rate": (0.002, 0.05),
-    "pitcher_points": (0, 6),
-    "debut_score": (-15, 5),
-    "strikeout_weight": (0, 5),
+    "pitcher_points": (0, 10),
+    "debut_score": (-10, 5),
+    "strikeout_share": (0, 1),
 }
 
 

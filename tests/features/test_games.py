@@ -232,7 +232,7 @@ def test_an_unnamed_starter_and_a_debut_get_the_prior_and_are_marked(one):
     prior = one("league_daily", date=april(9))["k_pct"] - 0.03
     assert tonight["home_starter_k_pct_shrunk"] == pytest.approx(prior)
     assert tonight["away_starter_k_pct_shrunk"] == pytest.approx(prior)
-    assert tonight["home_pitcher_adjustment"] == 0
+    assert tonight["home_pitcher_adjustment"] == tonight["away_pitcher_adjustment"] < 0
     assert tonight["away_recent_lineup_strength"] is not None
     assert tonight["home_win"] is tonight["away_starter_era"] is tonight["home_open"] is None
 
