@@ -40,7 +40,9 @@ def test_a_question_gets_a_sound_answer(demo_lake, question):
 def test_the_python_example_adds_features_to_its_rows(demo_lake):
     [code] = re.findall(r"```python\n(.+?)```", PAGE, re.DOTALL)
     lake = Lake(demo_lake)
-    latest = lake.query("select team, season from team_daily order by date desc, games desc limit 2")
+    latest = lake.query(
+        "select team, season from team_daily order by date desc, games desc limit 2"
+    )
     teams, season = latest.team, latest.season[0]
     simulated = {'"NYA"': repr(teams[0]), '"BOS"': repr(teams[1]), "2019": str(season)}
     for real, ours in (simulated | {'Lake("data/lake")': "answer = lake"}).items():
