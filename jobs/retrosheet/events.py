@@ -168,7 +168,7 @@ def _runner_columns(plays: Plays) -> Columns:
 
 def _outcome_columns(plays: Plays) -> Columns:
     said = plays.said
-    columns = {name: _spread(plays.playbook.text(name), plays.state["play"]) for name in TEXTS}
+    columns = {name: _spread(plays.playbook.texts[name], plays.state["play"]) for name in TEXTS}
     for prefix, field in (("err", "errors"), ("po", "putouts"), ("ass", "assists")):
         columns |= {f"{prefix}{n}_fld_cd": fielder for n, fielder in enumerate(said[field], 1)}
     return columns | {
@@ -233,7 +233,17 @@ def events_of(season: Season) -> pa.Table:
         **_outcome_columns(plays),
         **_record_columns(season, plays),
     }
-    return pa.table({name: _to_arrow(columns[name]) for name in EVENTS.names})
+    return table_of({name: columns[name] for name in EVENTS.names})
+
+
+def table_of(columns: Columns) -> pa.Table:
+    """NumPy's columns hold no nulls, and saying so makes them quicker to write."""
+    arrays = [_to_arrow(column) for column in columns.values()]
+    fields = [
+        pa.field(name, array.type, nullable=isinstance(column, pa.Array))
+        for (name, column), array in zip(columns.items(), arrays, strict=True)
+    ]
+    return pa.table(arrays, schema=pa.schema(fields))
 
 
 def _to_arrow(column: np.ndarray | pa.Array) -> pa.Array:

@@ -52,7 +52,7 @@ class Lines:
     def _outcomes(self) -> dict[str, Ints]:
         """The plays on which each plate count goes up."""
         plays, said = self.plays, self.plays.said
-        trajectory = pc.index_in(plays.playbook.text("battedball_cd"), pa.array("GLFP"))
+        trajectory = pc.index_in(plays.playbook.texts["battedball_cd"], pa.array("GLFP"))
         hit_as = np.where(
             plays.ends_turn, trajectory.fill_null(-1).to_numpy()[self.state["play"]], -1
         )

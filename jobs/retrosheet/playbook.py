@@ -5,11 +5,13 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import chain
 
 import numpy as np
 import pyarrow as pa
 
-from sportlake.jobs.retrosheet.grammar import parse_play
+from sportlake.jobs.retrosheet.grammar import LONGEST_PLAY, parse_play
+from sportlake.jobs.retrosheet.modifiers import WITHOUT_CONTACT, ZONES
 from sportlake.jobs.retrosheet.play import HOME, BadPlay, Kind
 
 FLAGS = (
@@ -36,6 +38,8 @@ TEXTS = (
 DIGITS = bytes.maketrans(b"0123456789", bytes(range(10)))
 # A row of zeros, whose kind is 0, stands for NP and for text that cannot be read.
 NOTHING = (bytes(PLAY.itemsize), ("",) * len(TEXTS))
+LOCATION = TEXTS.index("battedball_loc_tx")
+FAIR_BALL = re.compile(r"([^.]*/B?[GLFP])(\d+[A-EG-Z]*)[+-]?((?:[./].*)?)")
 NO_PLAY = re.compile(r"NP[#!? ]*", re.IGNORECASE)
 LOCATED_ADVANCE = re.compile(r"(?:OA|DI|PB|WP)/(?:[^.]*/)?B?[GLFP][1-9][^.]*(?=\.)")
 
@@ -45,6 +49,11 @@ def _encode(text: str) -> tuple[bytes, tuple[str, ...]]:
     """Most plays recur in every season, so a worker remembers them from task to task."""
     if NO_PLAY.fullmatch(text):
         return NOTHING
+    # Most of the rest differ from a known play only in where a fair ball was hit.
+    if (hit := FAIR_BALL.fullmatch(text)) and hit[2] in ZONES and len(text) <= LONGEST_PLAY:
+        numbers, texts = _encode(hit[1] + hit[3])
+        if numbers[0] not in WITHOUT_CONTACT and not texts[LOCATION]:
+            return numbers, (*texts[:LOCATION], hit[2], *texts[LOCATION + 1 :])
     play = parse_play(text)
     numbers = [
         *(play.kind, play.ends_turn, play.fielded_by, len(play.errors)),
@@ -74,11 +83,8 @@ class Playbook:
         self.plays: np.ndarray = np.frombuffer(
             b"".join(numbers for numbers, _ in encoded), PLAY
         ).copy()
-        self._texts = [words for _, words in encoded]
-
-    def text(self, name: str) -> pa.StringArray:
-        place = TEXTS.index(name)
-        return pa.array([words[place] for words in self._texts], pa.string())
+        words = pa.array(list(chain.from_iterable(words for _, words in encoded)), pa.string())
+        self.texts = {name: words[place :: len(TEXTS)] for place, name in enumerate(TEXTS)}
 
     def as_chadwick_reads(self) -> Playbook | None:
         """The plays as cwevent has them, or None if that is how they are written.

@@ -45,7 +45,8 @@ class Records:
         # Each file gains a line end, so its last line is blank unless it was left unfinished.
         data = np.frombuffer(b"\n".join([*contents, b""]), np.uint8)
         ends = np.flatnonzero((data == ord(",")) | (data == ord("\n")))
-        offsets = np.r_[0, ends + 1]
+        offsets = np.zeros(len(ends) + 1, np.int64)
+        np.add(ends, 1, out=offsets[1:])
         fields = pa.LargeStringArray.from_buffers(
             len(ends), pa.py_buffer(offsets), pa.py_buffer(data)
         ).dictionary_encode()
@@ -55,13 +56,15 @@ class Records:
         self._bare, self._word_of = bare, trimmed.indices.to_numpy()
         self.words: pa.StringArray = trimmed.dictionary
 
-        last = np.flatnonzero(data[ends] == ord("\n"))
-        self._first = np.r_[0, last + 1][:-1]
-        self.width = last - self._first + 1
+        self._lower_case = pc.ascii_lower(self.words)
+
+        last = np.flatnonzero(data.take(ends) == ord("\n"))
+        self._first = np.r_[0, last + 1]
+        self.width = np.diff(self._first)
         file_starts = np.cumsum([0] + [len(content) + 1 for content in contents])
         self.first_line = np.searchsorted(offsets[self._first], file_starts)
 
-        first_word = self.word(slice(None), 0)
+        first_word = self.word(slice(-1), 0)
         names = [kind.name.lower() for kind in Record]
         self.kind = self.find(names)[first_word].clip(0)
         self.blank = (self.width == 1) & (self.find([""])[first_word] == 0)
@@ -71,22 +74,21 @@ class Records:
 
     def find(self, choices: Sequence[str]) -> Ints:
         """For each word, its place among `choices` whatever its case, or -1."""
-        places = pc.index_in(pc.ascii_lower(self.words), pa.array(choices))
+        places = pc.index_in(self._lower_case, pa.array(choices))
         return places.fill_null(-1).to_numpy()
 
     def _field(self, lines: Ints | slice, place: int) -> Ints:
-        """A line that is too short repeats its last field; callers check `width`."""
-        width = self.width[lines]
-        offset = np.minimum(place, width - 1) if place >= 0 else np.maximum(width + place, 0)
-        return self._fields[self._first[lines] + offset]
+        """A line that is too short gives a field of its neighbour; callers check `width`."""
+        start = self._first[lines] if place >= 0 else self._first[1:][lines]
+        return self._fields.take(start + place, mode="clip")
 
     def word(self, lines: Ints | slice, place: int) -> Ints:
         """The field at `place` in each of `lines`. Negative places count from the end."""
-        return self._word_of[self._field(lines, place)]
+        return self._word_of.take(self._field(lines, place))
 
     def number(self, lines: Ints, place: int) -> Ints:
         """The same as a whole number, or -1 if it is not one."""
-        return self._number_of[self.word(lines, place)]
+        return self._number_of.take(self.word(lines, place))
 
     def text(self, lines: Ints, place: int) -> pa.StringArray:
         return self.words.take(self.word(lines, place))

@@ -25,6 +25,8 @@ def lines_of(file: RawFile) -> Iterator[tuple[int, str]]:
 
 def split(line: str) -> list[str]:
     """One line's fields, so that a stray quote spoils no other line."""
+    if '"' not in line and ", " not in line:
+        return line.split(",")
     try:
         return next(csv.reader([line], skipinitialspace=True))
     except csv.Error:
