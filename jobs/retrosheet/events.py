@@ -16,6 +16,7 @@ from sportlake.jobs.retrosheet.plays import Plays
 from sportlake.jobs.retrosheet.records import Ints, Record
 from sportlake.jobs.retrosheet.replay import NOBODY
 from sportlake.jobs.retrosheet.season import Season
+from sportlake.jobs.retrosheet.values import Game
 from sportlake.lake.table import DATE, INT, TEXT
 
 Columns = dict[str, Any]
@@ -51,8 +52,7 @@ def _spread(texts: pa.Array, rows: Ints) -> pa.DictionaryArray:
     return _coded(distinct.indices.fill_null(-1).to_numpy().take(rows), distinct.dictionary)
 
 
-def _game_columns(season: Season, plays: Plays) -> Columns:
-    games = [season.headers[account] for account in season.kept]
+def _game_columns(games: list[Game], plays: Plays) -> Columns:
     game, side = np.cumsum(plays.starts_game) - 1, plays.state["side"]
     teams = pa.array([row[team] for row in games for team in ("away_team", "home_team")], TEXT)
     columns = {
@@ -222,11 +222,12 @@ def _record_columns(season: Season, plays: Plays) -> Columns:
     }
 
 
-def events_of(season: Season) -> pa.Table:
+def events_of(season: Season, games: list[Game]) -> pa.Table:
+    """`games` are the rows of the season's kept accounts, in their order."""
     plays = season.chadwick_plays
     columns = {
         "season": np.full(plays.count, season.year, np.int32),
-        **_game_columns(season, plays),
+        **_game_columns(games, plays),
         **_situation_columns(plays),
         **_player_columns(season, plays),
         **_runner_columns(plays),

@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from sportlake.jobs.retrosheet.accounts import HANDS
-from sportlake.jobs.retrosheet.events import PITCH_CODES, count_pitches
+from sportlake.jobs.retrosheet.events import PITCH_CODES, count_pitches, table_of
 from sportlake.jobs.retrosheet.play import HOME, UNEARNED, Kind
 from sportlake.jobs.retrosheet.records import Ints, Mask, Record
 from sportlake.jobs.retrosheet.replay import NOBODY, PITCHER
@@ -137,7 +137,7 @@ class Lines:
             "home": self.entries["side"][appearances] == 1,
             "player_id": ids.dictionary.take(ids.indices.take(appearances)),
         }
-        return pa.table(
+        return table_of(
             table | {name: counts.take(appearances) for name, counts in columns.items()}
         )
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from datetime import date
+from functools import cached_property
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -12,7 +13,7 @@ import pyarrow.compute as pc
 from sportlake.jobs.retrosheet.tables import GAMES, SIDES, UNFINISHED
 from sportlake.jobs.retrosheet.values import UNOFFICIAL_TYPES, Game
 from sportlake.lake.source import Task
-from sportlake.lake.table import Table
+from sportlake.lake.table import TEXT, Table
 
 Meeting = tuple[date, frozenset[str]]
 SEVEN_INNING_DOUBLE_HEADERS = (2020, 2021)
@@ -39,25 +40,36 @@ class Calendar:
         for game in accounts:
             log = self.games.get(game["game_id"])
             self.games[game["game_id"]] = self._with_log(game, log) if log else game
-        self.meetings: dict[Meeting, list[Game]] = defaultdict(list)
-        self.published: dict[str, date] = {}
-        for game in self.games.values():
-            self.meetings[_meeting(game)].append(game)
-            for team in (game["home_team"], game["away_team"]):
-                self.published[team] = max(game["game_date"], self.published.get(team, date.min))
+        self._published = list(self.games.values())
+
+    @cached_property
+    def meetings(self) -> dict[Meeting, list[Game]]:
+        meetings = defaultdict(list)
+        for game in self._published:
+            meetings[_meeting(game)].append(game)
+        return meetings
+
+    @cached_property
+    def last_published(self) -> dict[str, date]:
+        """The date of each team's last game in Retrosheet."""
+        games = sorted(self._published, key=lambda game: game["game_date"])
+        return {game[f"{side}_team"]: game["game_date"] for game in games for side in SIDES}
 
     def _note(self, game: Game, reason: str) -> None:
         file, line = game["place"]
         self.task.set_aside(file, line, reason, self.season)
 
     def _with_log(self, account: Game, log: Game) -> Game:
-        if _runs(account) != _runs(log):
+        if (account["away_score"], account["home_score"]) != (log["away_score"], log["home_score"]):
             self._note(
                 log,
                 f"score differs: the plays of {log['game_id']} give "
                 f"{account['away_score']}-{account['home_score']}, which is used",
             )
-        return _over(account, log) | {"status": log["status"]}
+        game = _over(account, log)
+        # A log may know of a forfeit or a suspension that the account does not mention.
+        game["status"], game["known_on"] = log["status"], max(account["known_on"], log["known_on"])
+        return game
 
     def _insert(self, game: Game) -> None:
         self.games[game["game_id"]] = game
@@ -94,7 +106,7 @@ class Calendar:
                 continue
             numbers = [row["game_number"] for row in self.meetings[_meeting(game)]]
             renumbered = numbers and (0 in (game["game_number"], *numbers))
-            passed = self.published.get(game["home_team"], date.min) > game["game_date"]
+            passed = self.last_published.get(game["home_team"], date.min) > game["game_date"]
             if not renumbered and not (passed and game["status"] == "scheduled"):
                 self._insert(game)
             elif game["source"] == "slate":
@@ -148,26 +160,27 @@ class Calendar:
 
 def place_lines(table: Table, lines: pa.Table, games: pa.Table) -> pa.Table:
     """Give lines, which know their game and whether they are at home, the game's columns."""
-    official = games.filter(~pc.field("game_type").isin(UNOFFICIAL_TYPES))
+    official = games.filter(~pc.field("game_type").isin(UNOFFICIAL_TYPES)).combine_chunks()
     rows = pc.index_in(lines["game_id"], official["game_id"].combine_chunks())
     if rows.null_count:
         lines, rows = lines.filter(rows.is_valid()), rows.drop_null()
 
-    def of_game(name: str) -> pa.Array:
-        return official[name].take(rows)
-
-    home, away = of_game("home_team"), of_game("away_team")
-    columns = {
-        name: of_game(name) for name in ("season", "game_date", "known_on", "game_type", "park_id")
-    }
-    columns["team"] = pc.if_else(lines["home"], home, away)
-    columns["opponent"] = pc.if_else(lines["home"], away, home)
+    columns = {name: official[name].take(rows) for name in ("season", "game_date", "known_on")}
+    for name in ("game_id", "game_type", "park_id"):
+        columns[name] = official[name].dictionary_encode().take(rows)
+    teams = pa.concat_arrays([official[f"{side}_team"].combine_chunks() for side in SIDES])
+    as_away, as_home = rows, pc.add(rows, len(official))
+    columns["team"] = teams.dictionary_encode().take(pc.if_else(lines["home"], as_home, as_away))
+    columns["opponent"] = teams.dictionary_encode().take(
+        pc.if_else(lines["home"], as_away, as_home)
+    )
     if "decision" in table.names:
         credited = [
-            pc.equal(lines["player_id"], of_game(f"{role}_pitcher_id"))
+            pc.equal(lines["player_id"].cast(TEXT), official[f"{role}_pitcher_id"].take(rows))
             for role in ("winning", "losing", "save")
         ]
         columns["decision"] = pc.case_when(pc.make_struct(*credited, field_names="WLS"), *"WLS")
-    return pa.table(
-        {name: columns[name] if name in columns else lines[name] for name in table.names}
-    )
+    lines = lines.select([name for name in table.names if name not in columns])
+    for name, values in columns.items():
+        lines = lines.append_column(name, values)
+    return lines

@@ -15,14 +15,14 @@ from sportlake.jobs.retrosheet.replay import NOBODY
 BLOCK = 2048
 
 
-def _columns(records: np.ndarray) -> dict[str, np.ndarray]:
-    """Each field as a contiguous array. One with a value for each base has a row for each."""
+def _columns(records: np.ndarray, rows: Ints) -> dict[str, np.ndarray]:
+    """Each field of some records as an array. One with a value a base has a row for each."""
     columns = {
-        name: np.empty((*records.dtype[name].shape, len(records)), records.dtype[name].base)
+        name: np.empty((*records.dtype[name].shape, len(rows)), records.dtype[name].base)
         for name in records.dtype.names or ()
     }
-    for start in range(0, len(records), BLOCK):
-        block = records[start : start + BLOCK]
+    for start in range(0, len(rows), BLOCK):
+        block = records.take(rows[start : start + BLOCK])
         for name, column in columns.items():
             column[..., start : start + BLOCK] = block[name].T
     return columns
@@ -31,11 +31,11 @@ def _columns(records: np.ndarray) -> dict[str, np.ndarray]:
 class Plays:
     """`state` has the fields of replay.EVENT, and `said` those of playbook.PLAY."""
 
-    def __init__(self, events: np.ndarray, playbook: Playbook) -> None:
+    def __init__(self, events: np.ndarray, rows: Ints, playbook: Playbook) -> None:
         self.playbook = playbook
-        self.count = len(events)
-        self.state = _columns(events)
-        self.said = _columns(playbook.plays.take(self.state["play"]))
+        self.count = len(rows)
+        self.state = _columns(events, rows)
+        self.said = _columns(playbook.plays, self.state["play"])
         self.kind = self.said["kind"]
         self.ends_turn = self.said["ends_turn"].view(bool)
         self.scored = self.state["destination"] >= HOME

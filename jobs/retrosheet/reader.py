@@ -30,9 +30,7 @@ def read_season(task: Task) -> Iterator[tuple[Table, pa.Table]]:
     for file in task.files:
         files[kind_of(file)].append(file)
     rosters = Rosters(files["roster"], files["teams"])
-    logs = [game for file in files["gamelog"] for game in read_game_log(file, task)]
-    accounts: list[Game] = []
-    lines: list[tuple[Table, pa.Table]] = []
+    season = None
     if files["events"]:
         # Numba takes a moment to load, and a season of game logs alone does not need it.
         from sportlake.jobs.retrosheet.events import events_of
@@ -41,13 +39,15 @@ def read_season(task: Task) -> Iterator[tuple[Table, pa.Table]]:
         from sportlake.jobs.retrosheet.season import Season
 
         season = Season(files["events"], rosters, task)
-        season.take_completions({game["game_id"]: game["known_on"] for game in logs})
-        if season.kept:
-            yield EVENTS, events_of(season)
-            accounts, counts = games_of(season), Lines(season)
-            lines += zip(LINES, (counts.batting(), counts.pitching()), strict=True)
+    accounts = {game["game_id"]: game for game in games_of(season)} if season else {}
+    logs = [game for file in files["gamelog"] for game in read_game_log(file, task, accounts)]
+    calendar = Calendar(task, accounts.values(), logs)
+    lines: list[tuple[Table, pa.Table]] = []
+    if season and accounts:
+        yield EVENTS, events_of(season, [calendar.games[game_id] for game_id in accounts])
+        counts = Lines(season)
+        lines += zip(LINES, (counts.batting(), counts.pitching()), strict=True)
 
-    calendar = Calendar(task, accounts, logs)
     live = LiveSeason(files["statsapi"], task)
     lines += zip(LINES, live.lines(calendar.add_result), strict=True)
     _add_plans(calendar, live, files, rosters)

@@ -68,13 +68,10 @@ def games_of(season: Season) -> list[Game]:
         for place, side in enumerate(SIDES)
     ]
     first_side = season.plays.state["side"][season.plays.starts_game].tolist()
-    return [
-        season.headers[account]
-        | {name: values[account] for name, values in columns}
-        | {
-            "home_bats_first": side == 1,
-            "outs": outs[2 * account] + outs[2 * account + 1],
-            "innings": innings[2 * account + side],
-        }
-        for account, side in zip(season.kept, first_side, strict=True)
-    ]
+    games = []
+    for account, side in zip(season.kept, first_side, strict=True):
+        game = season.headers[account] | {name: values[account] for name, values in columns}
+        game["home_bats_first"], game["innings"] = side == 1, innings[2 * account + side]
+        game["outs"] = outs[2 * account] + outs[2 * account + 1]
+        games.append(game)
+    return games

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
-from datetime import date
+from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
@@ -46,15 +45,10 @@ class Season:
         self._reject_unfinished(events)
         self.kept = self._choose(task)
 
-        self.plays = self.chadwick_plays = Plays(self._of_kept(events), accounts.playbook)
+        self.plays = self.chadwick_plays = Plays(events, self._of_kept(events), accounts.playbook)
         if playbook := accounts.playbook.as_chadwick_reads():
             events, _ = replay(accounts.steps, playbook.plays)
-            self.chadwick_plays = Plays(self._of_kept(events), playbook)
-
-    def take_completions(self, logged: Mapping[str, date]) -> None:
-        """A game log may know of a suspension that the account does not mention."""
-        for game in (self.headers[account] for account in self.kept):
-            game["known_on"] = max(game["known_on"], logged.get(game["game_id"], date.min))
+            self.chadwick_plays = Plays(events, self._of_kept(events), playbook)
 
     @cached_property
     def pitches(self) -> pa.DictionaryArray:
@@ -161,10 +155,10 @@ class Season:
     def _content(self, account: int) -> bytes:
         return self.records.content(self.accounts.starts[account], self.accounts.stops[account])
 
-    def _of_kept(self, events: np.ndarray) -> np.ndarray:
+    def _of_kept(self, events: np.ndarray) -> Ints:
         bounds = np.searchsorted(events["account"], np.arange(self.accounts.count + 1))
         rows = [np.arange(bounds[account], bounds[account + 1]) for account in self.kept]
-        return events.take(np.concatenate([np.arange(0), *rows]))
+        return np.concatenate([np.arange(0), *rows])
 
 
 def _is_over(events: np.ndarray, innings: int) -> bool:
