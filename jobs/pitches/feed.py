@@ -78,7 +78,7 @@ class _Replay:
         if half != self.half:
             self.half, self.outs, self.runners = half, 0, {}
         events, matchup = play["playEvents"], play["matchup"]
-        last_pitch = max((event["index"] for event in events if event["isPitch"]), default=None)
+        calls = [event for event in events if event["isPitch"] or event["type"] == "no_pitch"]
         count, number = (0, 0), 0
         for place, event in enumerate(events):
             if event["isPitch"]:
@@ -94,14 +94,14 @@ class _Replay:
                     "outs": self.outs,
                     "home_score": self.score["home"],
                     "away_score": self.score["away"],
-                    "event": _result(play) if event["index"] == last_pitch else None,
+                    "event": _result(play) if event is calls[-1] else None,
                     **{f"on_{base}b": f"{base}B" in self.runners.values() for base in "123"},
                     **self._facing(self.pitchers[fielding], matchup, events[place:]),
                     **_pitch(event),
                 }
             if event["type"] == "action":
                 self._substitute(event, fielding)
-            elif event["isPitch"] or event["type"] == "no_pitch":
+            elif event in calls:
                 before, count = count, (event["count"]["balls"], event["count"]["strikes"])
                 # Savant gives an automatic ball or strike a pitch number.
                 number += not event["isPitch"] and count != before

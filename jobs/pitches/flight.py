@@ -5,6 +5,7 @@ Distances are feet from the back tip of the plate.
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping
 from typing import Any
 
@@ -38,14 +39,16 @@ def as_savant(flight: Flight, release: float = RELEASE) -> dict[str, float]:
         return {}
     released = _seconds_to(flight, release)
     in_air = _seconds_to(flight, PLATE_FRONT) - released
-    speed = sum((flight[f"v{axis}0"] + flight[f"a{axis}"] * released) ** 2 for axis in "xyz") ** 0.5
+    velocity = {axis: flight[f"v{axis}0"] + flight[f"a{axis}"] * released for axis in "xyz"}
+    # Movement is what gravity and drag leave unexplained. Drag acts against the velocity.
+    drag = flight["ay"] / velocity["y"]
     measures = {
-        "pfx_x": flight["ax"] * in_air**2 / 2,
-        "pfx_z": (flight["az"] + GRAVITY) * in_air**2 / 2,
+        "pfx_x": (flight["ax"] - drag * velocity["x"]) * in_air**2 / 2,
+        "pfx_z": (flight["az"] - drag * velocity["z"] + GRAVITY) * in_air**2 / 2,
     }
     for axis in "xz":
         for name, distance in (("release_pos", release), ("plate", PLATE_FRONT)):
             moved = travel(flight, axis, MEASURED_AT, distance)
             measures[f"{name}_{axis}"] = flight[f"{axis}0"] + moved
     rounded = {name: round(value, 2) for name, value in measures.items()}
-    return rounded | {"release_speed": round(speed * MPH, 1)}
+    return rounded | {"release_speed": round(math.hypot(*velocity.values()) * MPH, 1)}

@@ -1,0 +1,28 @@
+"""A season's `pitch_features`, computed in memory."""
+
+from __future__ import annotations
+
+import pyarrow as pa
+
+from sportlake.features.pitches.columns import COLUMNS, COPIED, KEY
+from sportlake.features.pitches.earlier import Timeline
+from sportlake.features.pitches.priors import Priors
+from sportlake.features.pitches.situation import situation
+
+SCHEMA = pa.schema({column.name: column.type for column in COLUMNS})
+
+
+def season_features(pitches: pa.Table, last_season: pa.Table) -> pa.Table:
+    """`last_season` holds the number of `pitches` by pitcher, stand and pitch_type."""
+    if not len(pitches):
+        return SCHEMA.empty_table()
+    pitches = pitches.sort_by([(name, "ascending") for name in ("game_date", *KEY)])
+    frame = pitches.to_pandas(date_as_object=False, strings_to_categorical=True)
+    timeline = Timeline.of(frame)
+    computed = situation(frame, timeline)
+    mix = last_season.select(["pitcher", "stand", "pitch_type", "pitches"]).to_pandas()
+    computed |= Priors(frame.assign(**computed), timeline, mix).columns()
+    columns = {column.name: pitches[column.name] for column in COPIED}
+    for name in list(computed):
+        columns[name] = pa.array(computed.pop(name), from_pandas=True)
+    return pa.table([columns[field.name].cast(field.type) for field in SCHEMA], schema=SCHEMA)
