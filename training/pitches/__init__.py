@@ -1,0 +1,1 @@
+"""Models of the next pitch's type and location."""
