@@ -30,7 +30,7 @@ STATED = {
     "FDP": (("dp",), "F"),
     "GTP": (("tp",), "G"),
     "LTP": (("tp",), "L"),
-    "SH": (("sh", "bunt"), "G"),
+    "SH": (("sh", "bunt"), ""),
     "FL": (("foul",), ""),
 }
 # The same, for trajectories that hold only if no other modifier states one.
@@ -54,11 +54,12 @@ WITHOUT_CONTACT = {
 
 def apply_modifiers(play: Play, modifiers: list[str]) -> None:
     stated = implied = ""
+    kind = Kind.CAUGHT_STEALING if play.kind == Kind.PICKOFF and play.caught else play.kind
     for modifier in modifiers:
         if modifier.startswith("TH"):
             _wild_throw(play)
-        elif play.kind in WITHOUT_CONTACT:
-            if modifier in WITHOUT_CONTACT[play.kind]:
+        elif kind in WITHOUT_CONTACT:
+            if modifier in WITHOUT_CONTACT[kind]:
                 play.flags.update(STATED[modifier][0] if modifier in STATED else ["bunt"])
         elif modifier in STATED:
             flags, trajectory = STATED[modifier]
@@ -81,7 +82,7 @@ def apply_modifiers(play: Play, modifiers: list[str]) -> None:
                 play.flags.add("foul")
     if stated:
         play.flags.add("described")
-    play.trajectory = stated or implied or play.trajectory
+    play.trajectory = "G" if "sh" in play.flags else stated or implied or play.trajectory
     if play.kind == Kind.SINGLE and "B" in modifiers and not play.trajectory:
         play.trajectory = "G"
 

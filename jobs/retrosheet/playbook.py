@@ -51,9 +51,9 @@ def _encode(text: str) -> tuple[bytes, tuple[str, ...]]:
         return NOTHING
     # Most of the rest differ from a known play only in where a fair ball was hit.
     if (hit := FAIR_BALL.fullmatch(text)) and hit[2] in ZONES and len(text) <= LONGEST_PLAY:
-        numbers, texts = _encode(hit[1] + hit[3])
-        if numbers[0] not in WITHOUT_CONTACT and not texts[LOCATION]:
-            return numbers, (*texts[:LOCATION], hit[2], *texts[LOCATION + 1 :])
+        row, words = _encode(hit[1] + hit[3])
+        if row[0] not in (*WITHOUT_CONTACT, Kind.PICKOFF) and not words[LOCATION]:
+            return row, (*words[:LOCATION], hit[2], *words[LOCATION + 1 :])
     play = parse_play(text)
     numbers = [
         *(play.kind, play.ends_turn, play.fielded_by, len(play.errors)),

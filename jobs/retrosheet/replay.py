@@ -107,7 +107,7 @@ def _next_half(now: Any) -> None:
 @njit
 def _substitute(now: Any, team: Any, step: Any, count: int) -> None:
     leaving, vacated = team.order[step.slot], team.position[step.slot]
-    if step.position == PITCHER:
+    if step.position == PITCHER and step.side != now.side:
         now.pitcher_hand = 0
         # Rule 9.16(h): a walk is charged to the pitcher who fell behind in the count.
         if count in (20, 21, 30, 31, 32):
@@ -154,13 +154,14 @@ def _describe(event: Any, batting: Any, fielding: Any, step: Any, kind: int) -> 
         event.fielder[position] = fielding.fielder[position]
     for base in range(4):
         slot = _slot_of(batting, event.runner[base])
-        event.slot[base] = max(slot, 0)
-        event.position[base] = batting.position[slot] if slot >= 0 else 0
+        if event.runner[base] != NOBODY:
+            event.slot[base] = slot
+            event.position[base] = batting.position[slot] if slot >= 0 else -1
     if event.position[0] >= PINCH_HITTER and event.batter != event.pinch_hitter:
         event.position[0] = 0
     event.on_deck = batting.order[event.slot[0] % 9 + 1]
     event.in_hold = batting.order[(event.slot[0] + 1) % 9 + 1]
-    if event.slot[0] == 0:
+    if event.slot[0] <= 0:
         fault = NO_BATTER
     elif event.pitcher == NOBODY:
         fault = NO_PITCHER
@@ -230,12 +231,11 @@ def _advance(now: Any, event: Any, moved: Any, play: Any) -> int:
 
 
 @njit
-def _follow_inning(now: Any, step: Any) -> int:
-    """Go to the half inning that a play names, which should be the one that the outs lead to."""
+def _check_inning(now: Any, step: Any) -> int:
+    """A play should name the half inning that the outs so far lead to."""
     if now.number == 0:
         now.first_side = step.side
     on_time = step.inning == now.halves // 2 + 1 and step.side == now.first_side ^ now.halves % 2
-    now.inning, now.side = step.inning, step.side
     return 0 if on_time else WRONG_INNING
 
 
@@ -274,9 +274,10 @@ def _replay(steps: Any, plays: Any, events: Any, state: Any, teams: Any, faults:
         if step.kind == PLAY:
             if step.side != now.side and not (now.leadoff and now.outs == 0):
                 _next_half(now)
+            now.inning, now.side = step.inning, step.side
             play, count = plays[step.play], step.count
             if play.kind != 0:
-                late = _follow_inning(now, step)
+                late = _check_inning(now, step)
                 now.step = index
                 now.number += 1
                 events[written] = now

@@ -59,6 +59,14 @@ def test_case_and_remarks_do_not_change_a_play(text):
 
 
 @pytest.mark.parametrize(
+    ("text", "trajectory"),
+    [("8", "F"), ("63", "G"), ("S8", ""), ("8/L/SF", "L"), ("13/SH/BP", "G"), ("K/BF", "")],
+)
+def test_a_trajectory_is_stated_or_follows_from_the_play(text, trajectory):
+    assert parse_play(text).trajectory == trajectory
+
+
+@pytest.mark.parametrize(
     ("text", "types"),
     [("E6", "F"), ("E6/TH", "T"), ("6E3", "D"), ("PO1(E1)", "T"), ("SB2.1-H(E2/TH)(E8)", "TD")],
 )
