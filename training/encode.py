@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy.special import ndtri
 
-from sportlake.lake.errors import SportlakeError
+from sportlake.lake.errors import SportlakeError, UsageError
 
 
 def numbers(rows: pa.Table, columns: Sequence[str], dtype: type = np.float32) -> np.ndarray:
@@ -23,6 +23,8 @@ def numbers(rows: pa.Table, columns: Sequence[str], dtype: type = np.float32) ->
             column = column.cast(pa.int32())
         elif pa.types.is_boolean(column.type):
             column = column.cast(pa.int8())
+        elif pa.types.is_string(column.type):
+            raise UsageError(f"Column '{name}' holds text, and this model takes only numbers.")
         values[:] = column.to_numpy()
     return np.ascontiguousarray(matrix.T)
 

@@ -23,6 +23,8 @@ if TYPE_CHECKING:
     from sportlake.training.split import Split
     from sportlake.training.stream import Condition, Stream
 
+COUNTS_AND_RATES = {"epochs", "batch_size", "steps_per_epoch", "members", "learning_rate"}
+
 State = dict[str, Any]
 """Dicts and lists of JSON values and NumPy arrays. Tuples come back as lists, keys as text."""
 
@@ -127,6 +129,9 @@ def settings_of(name: str, overrides: Mapping[str, Any] | None = None) -> dict[s
             settings[key] = TypeAdapter(kind).validate_python(value)
         except ValidationError as error:
             raise UsageError(f"Setting {key} of {name}: {error.errors()[0]['msg']}.") from error
+    for key in COUNTS_AND_RATES & settings.keys():
+        if not (isinstance(settings[key], int | float) and settings[key] > 0):
+            raise UsageError(f"Setting {key} of {name} must be above zero.")
     return settings
 
 

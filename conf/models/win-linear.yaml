@@ -1,6 +1,6 @@
-# Logistic regression with a ridge penalty, on standardised inputs.
+# Logistic regression with a ridge penalty, on the home team's lead in each input.
 class: games.classic:Linear
 price: open
 inputs: [form_inputs, home_open_prob]
 first_pitch_inputs: [lineup_strength, home_close_prob]
-penalty: 300.0
+penalty: 1000.0

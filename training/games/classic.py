@@ -6,8 +6,8 @@ import numpy as np
 import pyarrow as pa
 from scipy.special import expit
 
-from sportlake.training.encode import Standard, numbers
-from sportlake.training.games.model import LABEL, GameModel, labels
+from sportlake.training.encode import Standard
+from sportlake.training.games.model import LABEL, GameModel, labels, matchup
 from sportlake.training.model import State
 from sportlake.training.split import Split
 from sportlake.training.stream import Stream
@@ -15,7 +15,7 @@ from sportlake.training.stream import Stream
 
 def arrays(rows: Stream, inputs: list[str]) -> tuple[np.ndarray, np.ndarray]:
     table = rows.collect([*inputs, LABEL])
-    return numbers(table, inputs), labels(table)[:, 0]
+    return matchup(table, inputs), labels(table)[:, 0]
 
 
 class Linear(GameModel):
@@ -29,7 +29,7 @@ class Linear(GameModel):
         self.weights, self.bias = fitted.coef_[0], fitted.intercept_[0]
 
     def chances(self, rows: pa.Table) -> np.ndarray:
-        return expit(self.scaler(numbers(rows, self.inputs)) @ self.weights + self.bias)
+        return expit(self.scaler(matchup(rows, self.inputs)) @ self.weights + self.bias)
 
     def state(self) -> State:
         return {"scaler": vars(self.scaler), "weights": self.weights, "bias": self.bias}
@@ -60,7 +60,7 @@ class BoostedTrees(GameModel):
         self.history = {name: curve["logloss"] for name, curve in curves.items()}
 
     def chances(self, rows: pa.Table) -> np.ndarray:
-        return self.booster.inplace_predict(numbers(rows, self.inputs))
+        return self.booster.inplace_predict(matchup(rows, self.inputs))
 
     def state(self) -> State:
         return {"trees": np.frombuffer(self.booster.save_raw("ubj"), np.uint8)}

@@ -24,10 +24,11 @@ import pyarrow.compute as pc
 from keras import layers, ops
 from scipy.special import expit, logit
 
+from sportlake.lake.errors import UsageError
 from sportlake.training import network
 from sportlake.training.encode import Standard, numbers
 from sportlake.training.games.calibration import Calibration
-from sportlake.training.games.model import LABEL, GameModel, labels
+from sportlake.training.games.model import LABEL, GameModel, labels, matchup
 
 if TYPE_CHECKING:
     from sportlake.lake.snapshot import Snapshot
@@ -42,6 +43,7 @@ CLOSING = "home_close_prob"
 # because a home team that leads does not bat in the ninth.
 MOST_RUNS, RUNS_PER_LOG_ODDS, HOME_SHORTFALL = 8, 2.25, 0.2
 MOST_DEVIATIONS = 5
+PRICE_TERMS = 3
 
 
 class Ensemble(GameModel):
@@ -60,6 +62,8 @@ class Ensemble(GameModel):
         return [name for name in self.inputs if name not in self.price_inputs]
 
     def fit(self, split: Split) -> None:
+        if self.settings["members"] < 2:
+            raise UsageError(f"{self.name} needs two members or more, to calibrate each other.")
         past = self.recent(split.past)
         columns = [*self.inputs, *TARGETS, *[CLOSING] * self.settings["use_prices"]]
         self.scaler = Standard.fit(self._unscaled(past.sample(self.inputs)))
@@ -110,7 +114,8 @@ class Ensemble(GameModel):
         }
 
     def restore(self, state: State) -> None:
-        self.scaler, self.network = Standard(**state["scaler"]), self._build(rows=1)
+        self.scaler = Standard(**state["scaler"])
+        self.network = self._build(rows=1)
         self.network.set_weights(state["weights"])
         self.calibrations = [Calibration(**fields) for fields in state["calibrations"]]
 
@@ -120,17 +125,12 @@ class Ensemble(GameModel):
         return logit(numbers(rows, [column], np.float64)[:, 0])
 
     def _unscaled(self, rows: pa.Table) -> np.ndarray:
-        """Home less away for each pair of inputs, the other inputs, then three from prices."""
-        names = self.form_inputs()
-        rivals = {name: name.replace("home_", "away_", 1) for name in names}
-        pairs = {home: away for home, away in rivals.items() if away != home and away in names}
-        singles = [name for name in names if name not in (*pairs, *pairs.values())]
-        leads = numbers(rows, list(pairs)) - numbers(rows, list(pairs.values()))
+        """The matchup, then `PRICE_TERMS` more: the line, its square and the market's pull."""
         line = pull = self._log_odds_of(rows, self.line)
         if self.settings["use_prices"]:
             rating, doubt = numbers(rows, MARKET, np.float64).T
             pull = (logit(rating) - line) / doubt
-        columns = [leads, numbers(rows, singles), line, line * np.abs(line), pull]
+        columns = [matchup(rows, self.form_inputs()), line, line * np.abs(line), pull]
         return np.column_stack(columns).astype(np.float32)
 
     def _scaled(self, rows: pa.Table) -> np.ndarray:
@@ -184,7 +184,7 @@ class Ensemble(GameModel):
             )(values)
             return output + layers.EinsumDense("bmu,mu->bm", (members,), **start)(hidden)
 
-        heads = [head(inputs[:, :-3], "form"), head(inputs, "move"), head(inputs, "miss")]
+        heads = [head(inputs[:, :-PRICE_TERMS], "form"), head(inputs, "move"), head(inputs, "miss")]
         return keras.Model(inputs, ops.stack(heads, axis=1))
 
 

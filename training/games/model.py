@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from abc import abstractmethod
 from collections.abc import Mapping, Sequence
 from datetime import date
@@ -123,6 +124,15 @@ def game_model(name: str, seed: int, settings: Mapping[str, Any] | None = None) 
 
 def labels(rows: pa.Table) -> np.ndarray:
     return numbers(rows, [LABEL])
+
+
+def matchup(rows: pa.Table, inputs: Sequence[str]) -> np.ndarray:
+    """Home less away for each pair of inputs, then the inputs without a partner."""
+    rivals = {name: re.sub("^home_", "away_", name) for name in inputs}
+    pairs = {home: away for home, away in rivals.items() if away != home and away in inputs}
+    singles = [name for name in inputs if name not in (*pairs, *pairs.values())]
+    leads = numbers(rows, list(pairs)) - numbers(rows, list(pairs.values()))
+    return np.hstack([leads, numbers(rows, singles)])
 
 
 def home_rate(split: Split) -> float:
