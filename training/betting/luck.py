@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from sportlake.training.betting.prices import decimal_odds
 from sportlake.training.betting.strategies import STRATEGY
 
 RESAMPLES = 5000
@@ -39,20 +40,15 @@ def assess(bets: pd.DataFrame, model: str, tried: int = 1) -> pd.DataFrame:
     )
     if summary.empty:
         return summary.reset_index()
-    bets = bets.assign(
-        value=bets["stake"] * bets["closing_edge"],
-        valued=bets["stake"].where(bets["closing_edge"].notna()),
-    )
-    stakes, profits, values, valued = (
+    stakes, profits = (
         by_day(bets, column).reindex(columns=summary.index).to_numpy(float)
-        for column in ("stake", "profit", "value", "valued")
+        for column in ("stake", "profit")
     )
     days = len(stakes)
     draws = np.random.default_rng(0).multinomial(days, np.full(days, 1 / days), RESAMPLES)
     roi = (summary["profit"] / summary["staked"]).to_numpy()
     with np.errstate(invalid="ignore"):
         resampled = (draws @ profits) / (draws @ stakes)
-        closing = values.sum(axis=0) / valued.sum(axis=0)
 
     judged = (summary.index.get_level_values("forecaster") == model) & (
         summary["bets"].to_numpy() >= FEWEST_BETS
@@ -71,9 +67,17 @@ def assess(bets: pd.DataFrame, model: str, tried: int = 1) -> pd.DataFrame:
         roi_low=low,
         roi_high=high,
         p_value=p_value,
-        closing_line_value=closing,
+        roi_at_close=_per_dollar(bets, bets["won"] * decimal_odds(bets["closing_line"]) - 1),
+        closing_line_value=_per_dollar(bets, bets["closing_edge"]),
         drawdown=(np.maximum.accumulate(running) - running).max(axis=0),
     ).reset_index()
+
+
+def _per_dollar(bets: pd.DataFrame, returns: pd.Series) -> pd.Series:
+    """Each strategy's mean of `returns`, weighted by stake, over the bets that have one."""
+    weighted = bets.assign(gain=bets["stake"] * returns, stake=bets["stake"].where(returns.notna()))
+    sums = weighted.groupby(STRATEGY)[["gain", "stake"]].sum()
+    return sums["gain"] / sums["stake"]
 
 
 def verdict(strategies: pd.DataFrame, model: str, tried: int) -> dict[str, Any]:
@@ -91,6 +95,11 @@ def verdict(strategies: pd.DataFrame, model: str, tried: int) -> dict[str, Any]:
         f"{best['roi']:+.1%} on {best['bets']:,} bets "
         f"(95% interval {best['roi_low']:+.1%} to {best['roi_high']:+.1%})."
     )
+    if found and abs(best["roi_at_close"] - best["roi"]) > 0.0005:
+        text += (
+            " That needs the opening price, which may be gone by the morning: at the closing price "
+            f"the same bets returned {best['roi_at_close']:+.1%}."
+        )
     return {
         "found": found,
         "p_value": float(best["p_value"]),

@@ -8,7 +8,7 @@ import pandas as pd
 
 from sportlake.training.betting import luck
 from sportlake.training.betting.settlement import HOUSE_RULES
-from sportlake.training.betting.strategies import STRATEGY
+from sportlake.training.betting.strategies import STRATEGIES, STRATEGY
 from sportlake.training.games import scores
 from sportlake.training.games.model import GameModel
 from sportlake.training.report import Report
@@ -21,6 +21,7 @@ FORMATS = {
     "drawdown": "{:,.0f}",
     "p_value": "{:.3f}",
     "roi": "{:+.1%}",
+    "roi_at_close": "{:+.1%}",
     "closing_line_value": "{:+.1%}",
 }
 
@@ -65,7 +66,8 @@ def backtest_page(metrics: dict[str, Any], games: pd.DataFrame, bets: pd.DataFra
     page.text(HOUSE_RULES)
     page.text(
         "The backtest assumes that every bet is accepted at the listed price. Opening lines have "
-        "low limits and may have moved by the morning, when the model's inputs are complete."
+        "low limits, and are often posted before the previous day's games, which the model has "
+        "seen. It also knows who started, where the opening line may have expected someone else."
     )
     return page
 
@@ -78,7 +80,7 @@ def _strategy_row(row: dict[str, Any], model: str) -> dict[str, Any]:
     return (
         {"strategy": _title(row, model)}
         | {key: row[key] for key in ("bets", "win_rate", "staked", "profit", "roi")}
-        | {key: row[key] for key in ("p_value", "closing_line_value", "drawdown")}
+        | {key: row[key] for key in ("p_value", "roi_at_close", "closing_line_value", "drawdown")}
     )
 
 
@@ -107,11 +109,11 @@ def _curves(page: Report, bets: pd.DataFrame, model: str) -> None:
     running = luck.by_day(bets, "profit").cumsum()
     years = bets.groupby("game_date")["season"].first()
     openers = years.reset_index(drop=True).drop_duplicates()
+    labels = [name.replace("_", " ") for name in (*STRATEGIES, "fivethirtyeight", "favourite")]
     for market in bets["market"].unique():
         caption = f"Running profit on the {market.replace('_', ' ')}, off-seasons left out."
         with page.chart(caption) as figure:
             panels = dict(zip(["flat", "kelly"], figure.subplots(1, 2), strict=True))
-            colours: dict[str, str] = {}
             for key in running:
                 strategy = dict(zip(STRATEGY, key, strict=True))
                 if strategy["market"] == market:
@@ -121,14 +123,14 @@ def _curves(page: Report, bets: pd.DataFrame, model: str) -> None:
                         running[key].to_numpy(),
                         "-" if own else ":",
                         linewidth=1.2,
-                        label=None if label in colours else label,
-                        color=colours.setdefault(label, f"C{len(colours)}"),
+                        label=label if strategy["staking"] == "flat" else None,
+                        color=f"C{labels.index(label)}",
                     )
             for staking, axes in panels.items():
                 axes.set(title=f"{staking.title()} stakes", ylabel="dollars")
                 axes.set_xticks(openers.index, map(str, openers))
                 axes.yaxis.set_major_formatter("{x:,.0f}")
-            figure.legend(loc="outside lower center", ncols=len(colours))
+            figure.legend(loc="outside lower center", ncols=len(labels))
 
 
 def _season_returns(page: Report, bets: pd.DataFrame, model: str) -> None:

@@ -62,6 +62,7 @@ def offers(games: pd.DataFrame, home_chance: pd.Series, market: str, price: str)
             team=games[f"{name}_team"],
             handicap=handicap if home else 0 - handicap,
             line=line,
+            closing_line=line if run_line else games[f"{name}_close"],
             chance=chance,
             edge=prices.edge(chance, line),
             closing_edge=prices.edge(closing if home else 1 - closing, line),

@@ -36,6 +36,7 @@ BETS = Table(
         *GAME,
         *WAGER,
         Column("handicap", REAL, "Runs added to the side's score; 0 on the moneyline."),
+        Column("closing_line", REAL, "The side's closing price."),
         Column("closing_edge", REAL, "The expected profit on each dollar, by the closing line."),
     ],
     by_season=False,

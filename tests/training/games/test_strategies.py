@@ -18,7 +18,7 @@ def test_each_strategy_takes_its_own_sides():
             ("no price", 0.9, np.nan, np.nan, 0.9),
         ],
         columns=["game_id", "home_chance", "home_open", "away_open", "rating_prob_538"],
-    ).assign(season=1, game_date=1, home_team="H", away_team="A")
+    ).assign(season=1, game_date=1, home_close=-110, away_close=-110, home_team="H", away_team="A")
     bets = place_bets(games.assign(home_open_prob=0.5, home_close_prob=0.5), "m", "open", RULES)
     flat = bets[bets["staking"] == "flat"].groupby(["forecaster", "strategy"])
     sides = {key: dict(zip(b["game_id"], b["side"], strict=True)) for key, b in flat}
@@ -47,6 +47,7 @@ def coin_flips(wins):
         staking="flat",
         stake=1.0,
         closing_edge=0.0,
+        closing_line=-125,
         outcome=np.where(won, "won", "lost"),
         profit=np.where(won, 1.0, -1.0),
     )
@@ -59,6 +60,7 @@ def test_a_result_that_would_stand_alone_falls_when_many_were_tried():
     assert alone["p_value"][0] == pytest.approx(0.023, abs=0.01)
     assert alone.loc[0, ["roi_low", "roi_high"]].tolist() == pytest.approx([0, 0.2], abs=0.012)
     assert luck.verdict(alone, "m", 1)["found"]
+    assert luck.verdict(alone, "m", 1)["verdict"].endswith("the same bets returned -1.0%.")
     assert not luck.verdict(luck.assess(coin_flips([lucky, *others]), "m"), "m", 1)["found"]
     assert not luck.verdict(luck.assess(coin_flips([lucky]), "m", tried=10), "m", 10)["found"]
 
