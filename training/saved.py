@@ -30,7 +30,9 @@ def save(model: Model, folder: Path) -> None:
 
     state = json.loads(json.dumps(model.state(), default=set_apart))
     folder.mkdir(parents=True, exist_ok=True)
-    np.savez(folder / ARRAYS, **arrays)
+    # Drafts first, so that a full disk cannot cost the model that was here.
+    drafts = {name: folder / f"draft-{name}" for name in (ARRAYS, DESCRIPTION)}
+    np.savez(drafts[ARRAYS], **arrays)
     description = {
         "format": FORMAT,
         "model": model.name,
@@ -39,10 +41,12 @@ def save(model: Model, folder: Path) -> None:
         "inputs": model.inputs,
         "versions": model.versions,
         "test_from": str(model.test_from),
-        "arrays_sha256": _digest(folder / ARRAYS),
+        "arrays_sha256": _digest(drafts[ARRAYS]),
         "state": state,
     }
-    (folder / DESCRIPTION).write_text(json.dumps(description, indent=1), encoding="utf-8")
+    drafts[DESCRIPTION].write_text(json.dumps(description, indent=1), encoding="utf-8")
+    for name, draft in drafts.items():
+        draft.replace(folder / name)
 
 
 def load(folder: Path | str) -> Model:

@@ -24,7 +24,6 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-import pyarrow.dataset as ds
 import pyarrow.parquet as pq
 from petastorm.arrow_reader_worker import ArrowReaderWorker
 from petastorm.cache import CacheBase, NullCache
@@ -32,9 +31,9 @@ from petastorm.errors import NoDataAvailableError
 from petastorm.reader import Reader
 from petastorm.workers_pool import EmptyResultError
 from petastorm.workers_pool.dummy_pool import DummyPool
-from pyarrow.filesystem import S3FSWrapper
 
 from sportlake.lake.errors import SportlakeError, unknown
+from sportlake.training.files import LegacyFilesystem, count_rows, season_in
 
 if TYPE_CHECKING:
     import tensorflow as tf
@@ -43,7 +42,6 @@ if TYPE_CHECKING:
 
 # Petastorm is built on pyarrow's legacy dataset API, which announces its end at every call.
 warnings.filterwarnings("ignore", category=FutureWarning, module="petastorm")
-warnings.filterwarnings("ignore", "The pyarrow.filesystem.DaskFileSystem", FutureWarning)
 
 SHUFFLE_BYTES = 32 << 20
 CACHE_BYTES = 4 << 30
@@ -150,22 +148,8 @@ class Stream:
     @cached_property
     def _rows_by_file(self) -> dict[str, int]:
         """Files with no row to give are left out: Petastorm would open them on every pass."""
-        snapshot = self.snapshot
-        by_season = self._schema(["season"] if snapshot.partitioned else [])
-        files = ds.dataset(
-            [file.removeprefix("s3://") for file in snapshot.files],
-            snapshot.schema,
-            "parquet",
-            snapshot.filesystem,
-            ds.partitioning(by_season, flavor="hive"),
-            snapshot.url.removeprefix("s3://"),
-        )
-        counts = {
-            part.path: ds.Scanner.from_fragment(
-                part, schema=files.schema, filter=self._filter
-            ).count_rows()
-            for part in files.get_fragments()
-        }
+        files = self.snapshot.files
+        counts = {path: count_rows(self.snapshot, path, self._filter) for path in files}
         return {path: count for path, count in counts.items() if count}
 
     def _read(
@@ -176,14 +160,12 @@ class Stream:
         if not self._rows_by_file:
             return
 
-        # Petastorm drops partition columns, and other writers store them only in the path.
         in_path = self.snapshot.partitioned and "season" in needed.names
         stored = [name for name in needed.names if not (in_path and name == "season")]
 
         def finish(place: str, rows: pa.Table) -> list[Any]:
             if in_path:
-                season = int(re.findall(r"/season=(\d+)/", place)[-1])
-                rows = rows.append_column("season", pa.array(np.full(len(rows), season)))
+                rows = rows.append_column("season", pa.array(np.full(len(rows), season_in(place))))
             rows = rows.select(needed.names).cast(needed)
             rows = (rows.filter(self._filter) if self.conditions else rows).select(wanted.names)
             return [prepare(rows.combine_chunks())] if len(rows) else []
@@ -191,7 +173,7 @@ class Stream:
         shard, shards = self.part or (None, None)
         try:
             reader = Reader(
-                S3FSWrapper(self.snapshot.filesystem),  # It wraps a local disk just as well.
+                LegacyFilesystem(self.snapshot.filesystem),
                 list(self._rows_by_file),
                 schema_fields=[f"({'|'.join(map(re.escape, stored))})$"] if stored else None,
                 seed=seed,

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Mapping
+from contextlib import suppress
 from datetime import date
 from pathlib import Path
 from typing import Any
@@ -50,7 +51,8 @@ def train(
 def pinned_rows(model: Model, lake: Lake, out: Path) -> Stream:
     """The model's table, at a version that clean-up will keep for the sake of `out`."""
     rows = model.rows(lake)
-    lake.pin(model.table, rows.snapshot.version, str(out.resolve()))
+    with suppress(PermissionError):  # Someone who may only read a lake can still train on it.
+        lake.pin(model.table, rows.snapshot.version, str(out.resolve()))
     model.versions = {model.table: rows.snapshot.version}
     return rows
 

@@ -24,6 +24,7 @@ def rows(ids, value=0.0):
             "season": pa.array([2018 + i % 2 for i in ids], pa.int32()),
             "day": [date(2019, 1, 1) + timedelta(i) for i in ids],
             "value": [value] * len(ids),
+            "name": [str(i) if i % 3 else None for i in ids],
         }
     )
 
@@ -63,6 +64,7 @@ def test_an_epoch_is_the_pinned_version_after_an_overwrite_and_a_merge(folder):
         stream = Stream(Lake(folder).snapshot("t", version))
         names = ["id", "value", "season"]
         dataset = stream.dataset(names, lambda chunk, n=names: numbers(chunk, n), 64, seed=0)
+        assert stream.collect(["name"])["name"].null_count == sum(i % 3 == 0 for i in values)
         for _ in range(2):
             assert sorted(epoch(dataset)) == [[i, v, 2018 + i % 2] for i, v in values.items()]
 

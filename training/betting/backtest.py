@@ -60,7 +60,7 @@ def backtest(
         "settings": settings,
         "rules": asdict(rules),
         **score_games(games),
-        "by_season": {str(s): compare(part) for s, part in with_lines(games).groupby("season")},
+        "by_season": {str(s): compare(with_lines(part)) for s, part in games.groupby("season")},
         "edge": luck.verdict(strategies, name, tried),
         "strategies": records(strategies),
     }

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from datetime import date, timedelta
+from itertools import pairwise
 
 import pandas as pd
 
@@ -10,13 +12,14 @@ from sportlake.lake.errors import SportlakeError
 from sportlake.lake.reader import Lake
 
 MOST_NAMED = 6
+RETROSHEET = ["events", "deduced", "gamelog"]
 
 
 def missing(lake: Lake, day: date) -> list[str]:
     """A sentence for each gap in the results before `day`. Raises if its own games are missing."""
     games = lake.arrow(
         """
-        select game_id, g.season, g.game_date, g.game_type, g.status, g.known_on,
+        select game_id, g.season, g.game_date, g.game_type, g.status, g.known_on, g.source,
             f.game_id is not null and f.known_on is not distinct from g.known_on as built
         from games g left join game_features f using (game_id)
         where g.game_type not in ('allstar', 'exhibition')
@@ -43,13 +46,22 @@ def missing(lake: Lake, day: date) -> list[str]:
         names = ", ".join(awaited["game_id"][:MOST_NAMED])
         more = f" and {len(awaited) - MOST_NAMED} more" if len(awaited) > MOST_NAMED else ""
         gaps.append(f"There is no result yet for {names}{more}.")
-    ended = games["known_on"].dropna()
-    # Once later results are in, a day without any was a day off.
-    if ended.empty:
+    if games["known_on"].isna().all():
         gaps.append("The lake holds no results.")
-    elif (last := ended.max()) < day - timedelta(1) and not _is_break(last, day, tonight):
-        gaps.append(f"There are no results from {last + timedelta(1)} to {day - timedelta(1)}.")
+    elif blanks := [f"from {first} to {last}" for first, last in _blanks(games, day)]:
+        gaps.append(f"There are no results {', or '.join(blanks[-MOST_NAMED:])}.")
     return gaps
+
+
+def _blanks(games: pd.DataFrame, day: date) -> Iterator[tuple[date, date]]:
+    """Runs of days without a result since Retrosheet's last. Its own seasons are complete."""
+    ended = games[games["known_on"].notna()]
+    published = max(ended["known_on"][ended["source"].isin(RETROSHEET)], default=date.min)
+    regular = set(games["game_date"][games["game_type"] == "regular"])
+    days = sorted({known for known in ended["known_on"] if published <= known < day})
+    for last, following in pairwise([*days, day]):
+        if (following - last).days > 1 and not _is_break(last, following, following in regular):
+            yield last + timedelta(1), following - timedelta(1)
 
 
 def _awaited(season: pd.DataFrame) -> pd.DataFrame:
@@ -60,12 +72,12 @@ def _awaited(season: pd.DataFrame) -> pd.DataFrame:
     return season[waiting & (latest | (day_share > 0.5))]
 
 
-def _is_break(last: date, day: date, tonight: pd.DataFrame) -> bool:
+def _is_break(last: date, day: date, regular: bool) -> bool:
     """The calendar's own pauses: winter, the All-Star break and the waits of the postseason."""
     days = (day - last).days
     if day <= date(day.year, 4, 1):
         return (last.year == day.year - 1 and last.month >= 9) or days <= 9
-    if (tonight["game_type"] != "regular").all():
+    if not regular:
         return days <= 7
     return day.month == 7 and day.weekday() in (3, 4) and last.weekday() == 6 and days <= 5
 

@@ -15,6 +15,7 @@ BASELINES = {
     "elo": "elo_prob",
     "fivethirtyeight": "rating_prob_538",
 } | LINES
+ENOUGH_LINES = 200
 
 
 def log_losses(won: Any, chance: Any) -> np.ndarray:
@@ -25,6 +26,7 @@ def log_losses(won: Any, chance: Any) -> np.ndarray:
 def scores(won: Any, chance: Any) -> dict[str, float]:
     won, chance = np.asarray(won, bool), np.asarray(chance, float)
     return {
+        "games": len(won),
         "log_loss": float(log_losses(won, chance).mean()),
         "brier": float(np.mean((chance - won) ** 2)),
         "accuracy": float(np.mean((chance >= 0.5) == won)),
@@ -32,10 +34,12 @@ def scores(won: Any, chance: Any) -> dict[str, float]:
 
 
 def with_lines(games: pd.DataFrame) -> pd.DataFrame:
-    """The games with a winner that have every line that any of them has."""
+    """The games with a winner, narrowed to those with each line that enough of them have."""
     games = games.dropna(subset="home_win")
-    quoted = games.dropna(subset=[c for c in LINES.values() if games[c].notna().any()])
-    return quoted if len(quoted) else games
+    for line in LINES.values():
+        if games[line].count() >= min(ENOUGH_LINES, len(games) / 2):
+            games = games.dropna(subset=line)
+    return games
 
 
 def compare(games: pd.DataFrame) -> dict[str, Any]:
@@ -50,8 +54,7 @@ def compare(games: pd.DataFrame) -> dict[str, Any]:
                 "model_gain": float(gain.mean()),
                 "gain_error": float(gain.std() / np.sqrt(len(gain))),
             }
-    test = {"games": len(games)} | scores(won, games["home_chance"])
-    return {"test": test, "baselines": baselines}
+    return {"test": scores(won, games["home_chance"]), "baselines": baselines}
 
 
 def score_games(games: pd.DataFrame) -> dict[str, Any]:
@@ -76,7 +79,7 @@ def _score_covers(games: pd.DataFrame) -> dict[str, Any]:
         return {}
     covered = games["lead"] > 0
     return {
-        "test": {"games": len(games)} | scores(covered, games["cover_chance"]),
+        "test": scores(covered, games["cover_chance"]),
         "baselines": {"closing_run_line": scores(covered, games["home_cover_prob"])},
     }
 

@@ -47,6 +47,7 @@ def simulate(seed=0, overlooked=0.0, seasons=range(2015, 2019), days=60, a_day=1
             "away_team": "ZZZ",
             "game_type": "regular",
             "status": "final",
+            "source": ["statsapi" if day.year == seasons[-1] else "events" for day in dates],
             "home_starter_id": "homer001",
             "home_starter_name": "Synthetic Host",
             "away_starter_id": "awayr001",

@@ -17,7 +17,9 @@ RESULT = ["known_on", "home_score", "away_score", "home_win", "outs"]
 
 @pytest.fixture(scope="module")
 def games(league):
-    return league(overlooked=0.5, seasons=range(2016, 2019), days=20, a_day=8)
+    games = league(overlooked=0.5, seasons=range(2016, 2019), days=20, a_day=8)
+    games.loc[games["game_date"] == date(2017, 4, 20), "known_on"] = date(2017, 10, 1)
+    return games
 
 
 @pytest.fixture(scope="module")
@@ -64,20 +66,18 @@ def test_missing_results_are_named(games, lake_of, model, tmp_path):
     assert "stale" in predict(model, lake, TONIGHT, allow_stale=True).notes[0]
 
 
-def test_days_that_the_lake_has_never_heard_of_are_named(games, lake_of, model, tmp_path):
-    gap = games["game_date"].between(date(2018, 4, 15), date(2018, 4, 19))
-    with pytest.raises(SportlakeError, match="no results from 2018-04-15 to 2018-04-19"):
+@pytest.mark.parametrize("last", [date(2018, 4, 19), date(2018, 4, 17)])
+def test_days_that_the_lake_has_never_heard_of_are_named(games, lake_of, model, tmp_path, last):
+    gap = games["game_date"].between(date(2018, 4, 15), last)
+    with pytest.raises(SportlakeError, match=f"no results from 2018-04-15 to {last}"):
         predict(model, lake_of(tmp_path, unplayed(games[~gap])), TONIGHT)
 
 
-def test_opening_day_is_not_stale(games, lake_of, model, tmp_path):
-    lake = lake_of(tmp_path, unplayed(games, date(2018, 4, 1)))
-    last_october = games["game_date"] == date(2017, 4, 20)
-    with pytest.raises(SportlakeError, match="no results from 2017-04-21"):
-        predict(model, lake, date(2018, 4, 1))
-    finished = games.assign(known_on=games["known_on"].mask(last_october, date(2017, 10, 1)))
-    lake_of(tmp_path, unplayed(finished, date(2018, 4, 1)))
-    assert len(predict(model, lake, date(2018, 4, 1)).rows) == 8
+def test_opening_day_is_stale_only_if_last_season_is_missing(games, lake_of, model, tmp_path):
+    games = unplayed(games, opening := date(2018, 4, 1))
+    assert len(predict(model, lake_of(tmp_path, games), opening).rows) == 8
+    with pytest.raises(SportlakeError, match="no results from 2016-04-21"):
+        predict(model, lake_of(tmp_path, games[games["season"] != 2017]), opening)
 
 
 def test_features_behind_the_games_are_refused(games, lake_of, model, tmp_path):
