@@ -46,7 +46,9 @@ def lineups(
         .where("designated_hitter or not player_id <=> starter_id")
         .select("player_id", "season", "game_date", "game_id", "team")
     )
-    lines = in_context(batting_lines.where("pa > 0"), league_daily, park_factors)
+    names = F.broadcast(batters.select("player_id").distinct())
+    careers = batting_lines.where("pa > 0").join(names, "player_id", "left_semi")
+    lines = in_context(careers, league_daily, park_factors)
     return (
         entering_games(lines, batters, key="player_id", features=[TALENT])
         .groupBy("game_id", "team", "season", F.col("date").alias("game_date"))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from pyspark.sql import DataFrame
+from pyspark.sql import functions as F
 
 from sportlake.features import stats
 from sportlake.features.league import in_context, league_context
@@ -88,11 +89,18 @@ def pitcher_daily(
 ) -> DataFrame:
     """Each pitcher's season, career and form entering each day. His season's rows begin when he
     is first listed to start, or the morning after he first pitches."""
-    lines = in_context(pitching_lines, league_daily, park_factors).selectExpr(
-        "*", "1 as games", "int(started) as starts", "if(started, outs, 0) as start_outs"
+    starters = team_games.where("starter_id is not null").selectExpr(
+        "starter_id as player_id", "season", "game_date"
     )
-    starters = team_games.where("starter_id is not null").withColumnRenamed(
-        "starter_id", "player_id"
+    # Only the careers of those who pitch in the seasons being built need adding up.
+    active = (
+        pitching_lines.join(F.broadcast(team_games.select("season").distinct()), "season", "inner")
+        .select("player_id")
+        .union(starters.select("player_id"))
+    )
+    careers = pitching_lines.join(F.broadcast(active.distinct()), "player_id", "left_semi")
+    lines = in_context(careers, league_daily, park_factors).selectExpr(
+        "*", "1 as games", "int(started) as starts", "if(started, outs, 0) as start_outs"
     )
     league = league_context(league_daily)
     return each_morning(

@@ -48,7 +48,9 @@ def game_scores(games: pd.DataFrame, side: str, strikeout_share: float) -> list[
     )
     tango = 40 + 2 * outs + so - 2 * bb - 2 * h - 3 * r - 6 * hr
     scores = (1 - strikeout_share) * tango + strikeout_share * (39 + 4 * (so - bb))
-    return list(scores.fillna(TYPICAL_SCORE + 2 * (4.5 - games[f"{side}_runs_allowed"].astype(float))))
+    return list(
+        scores.fillna(TYPICAL_SCORE + 2 * (4.5 - games[f"{side}_runs_allowed"].astype(float)))
+    )
 
 
 class Schedule:

@@ -87,8 +87,9 @@ TRIP = [
 
 
 def _summed(name: str, words: str, count: str, where: str) -> Feature:
-    value = f"if({where}, {count}, 0)"
-    sql = f"if(count({value}) = count(*), sum({value}), null)"
+    sql = f"sum(double(if({where}, {count}, 0)))"
+    if count == "pitches":  # often recorded for only some of a game's pitchers
+        sql = f"if(bool_or({where} and pitches is null), null, {sql})"
     return feature(name, f"{COUNTS[count]}, {words}.", sql, INT, "after")
 
 

@@ -58,7 +58,8 @@ MOMENTUM = [
     feature(
         "streak",
         "Consecutive wins this season, or minus consecutive losses.",
-        f"length(rtrim('L', {RESULTS})) - length(rtrim('W', {RESULTS}))",
+        f"length(substring_index({RESULTS}, 'L', -1))"
+        f" - length(substring_index({RESULTS}, 'W', -1))",
         INT,
     ),
     _net("last_ten", "Wins less losses in the last ten games", "wins - losses", last_games(10)),

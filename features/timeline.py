@@ -58,7 +58,8 @@ def last_games(count: int, *, across_seasons: bool = False) -> str:
 
 
 def total(value: str, window: str) -> str:
-    return f"<<sum({value}) over {window}>>"
+    # Doubles hold counts exactly, and spare Spark an overflow check on every addition.
+    return f"<<sum(double({value})) over {window}>>"
 
 
 def faded_total(value: str, half_life: int) -> str:
@@ -85,7 +86,9 @@ def _split(features: Sequence[Feature]) -> tuple[list[str], list[str]]:
         return names.setdefault(match[1], f"total_{len(names)}")
 
     outputs = [_TOTAL.sub(name, each.selected) for each in features]
-    return [f"{sql} as {alias}" for sql, alias in names.items()], outputs
+    # With career totals first, Spark drops the seasons not being built before the other windows.
+    ordered = sorted(names, key=lambda sql: _IN_SEASON in sql)
+    return [f"{sql} as {names[sql]}" for sql in ordered], outputs
 
 
 def each_morning(

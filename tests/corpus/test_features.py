@@ -38,9 +38,8 @@ def test_park_factors_follow_fangraphs_in_every_season(corpus_lake, real_data):
     files = (real_data / "extras/parks/fangraphs_park_factors").glob("*.csv")
     theirs = pd.concat(map(pd.read_csv, files)).rename(columns={"Season": "season"})
     theirs["team"] = list(map(teams.resolve, theirs["Team"], theirs["season"]))
-    both = (
-        theirs.merge(homes, on=["season", "team"])
-        .merge(seasons_end(lake, "park_factors"), on=["season", "park_id"])
+    both = theirs.merge(homes, on=["season", "team"]).merge(
+        seasons_end(lake, "park_factors"), on=["season", "park_id"]
     )
     by_season = both.groupby("season")[["run_factor", "Basic (5yr)"]]
     correlations = by_season.apply(lambda rows: rows.corr().iloc[0, 1])
