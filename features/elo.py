@@ -46,14 +46,7 @@ _PER_SIDE = [
 
 # Both Spark and DuckDB run this, so that the fit replays exactly what the table does.
 MATCHUPS = f"""
-    with sides as (
-        select t.*, coalesce(f.franchise, t.team) as franchise,
-            coalesce(starter_id, starter_name) as starter
-        from {{team_games}} t
-        left join (
-            select team, max(franchise) as franchise from {{team_aliases}} group by team
-        ) f on f.team = t.team
-    )
+    with sides as (select *, coalesce(starter_id, starter_name) as starter from {{team_games}})
     select home.game_id, home.season, home.game_date, home.known_on, home.game_type, home.won,
         {", ".join(f"{s}.{c} as {s}_{c}" for s in SIDES for c in ("franchise", *_PER_SIDE))}
     from sides home inner join sides away on away.game_id = home.game_id
@@ -69,7 +62,6 @@ MATCHUPS = f"""
 )
 def elo(
     team_games: DataFrame,
-    team_aliases: DataFrame,
     odds: DataFrame,
     elo_538: DataFrame,
     settings: Mapping[str, float],
@@ -85,7 +77,7 @@ def elo(
         return rated[["game_id", "season", "game_date", *numbers]]
 
     schema = "game_id string, season int, game_date date, " + " double, ".join(numbers) + " double"
-    games = team_games.sparkSession.sql(MATCHUPS, team_games=team_games, team_aliases=team_aliases)
+    games = team_games.sparkSession.sql(MATCHUPS, team_games=team_games)
     games = games.join(odds.select("game_id", "home_close_prob"), "game_id", "left")
     theirs = elo_538.selectExpr("game_id", *(each.selected for each in THEIRS))
     # Each day's ratings follow from the day before, so one task replays them all.

@@ -48,6 +48,9 @@ SIDE = [
     feature("runs_allowed", "Runs allowed.", _other("score"), INT, "after"),
     feature("won", "Null if tied or unplayed.", f"winner = {_own('team')}", FLAG, "after"),
 ]
+FRANCHISE = feature(
+    "franchise", "One id for the club, whatever it is called.", "coalesce(club, team)", TEXT
+)
 
 
 def _previous(value: str) -> str:
@@ -111,19 +114,23 @@ PITCHING = [
 
 @table(
     key=["game_id", "team"],
-    columns=columns_of(GAME + SIDE + TRIP + BATTING + PITCHING),
+    columns=columns_of([*GAME, *SIDE, FRANCHISE, *TRIP, *BATTING, *PITCHING]),
     checks=[between("travel_km", 0, 20040), Check("time runs forward", "rest_days >= 0")],
 )
-def team_games(games: DataFrame, pitching_lines: DataFrame, parks: DataFrame) -> DataFrame:
+def team_games(
+    games: DataFrame, pitching_lines: DataFrame, parks: DataFrame, team_aliases: DataFrame
+) -> DataFrame:
     """Two rows a game, played or scheduled: each team's trip to it and its box score. All-Star
     and exhibition games are left out."""
     places = parks.select("park_id", "latitude", "longitude", "time_zone")
+    clubs = team_aliases.groupBy("team").agg(F.expr("max(franchise) as club"))
     sides = (
         games.where(COMPETITIVE)
         .selectExpr("*", "explode(array(true, false)) as home")
         .selectExpr(*(each.selected for each in GAME + SIDE))
         .join(F.broadcast(places), "park_id", "left")
-        .selectExpr("*", *(each.selected for each in TRIP))
+        .join(F.broadcast(clubs), "team", "left")
+        .selectExpr("*", *(each.selected for each in [FRANCHISE, *TRIP]))
     )
 
     def box_scores(team: str, counts: list[Feature]) -> DataFrame:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from pyspark.sql import DataFrame
+from pyspark.sql import functions as F
 
 from sportlake.features import stats
 from sportlake.features.league import in_context, league_context
@@ -147,4 +148,8 @@ def team_daily(
         "case when won then 'W' when not won then 'L' end as result",
     )
     league = league_context(league_daily)
-    return each_morning(lines, team_games, team_games, key="team", features=FEATURES, league=league)
+    # A club keeps its past when it moves or changes its name.
+    names = team_games.select("franchise", "season", "team").distinct()
+    return each_morning(
+        lines, team_games, team_games, key="franchise", features=FEATURES, league=league
+    ).join(F.broadcast(names), ["franchise", "season"], "inner")

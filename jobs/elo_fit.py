@@ -35,7 +35,7 @@ def fit_elo(lake: Lake, seasons: range) -> tuple[dict[str, float], float]:
     """The settings with the least log loss on the regular games of `seasons`, and that loss."""
     from scipy.optimize import minimize
 
-    matchups = MATCHUPS.format(team_games="team_games", team_aliases="team_aliases")
+    matchups = MATCHUPS.format(team_games="team_games")
     sql = f"select * from ({matchups}) where season between ? and ?"
     schedule = Schedule(lake.query(sql, [seasons[0], seasons[-1]]))
     games = schedule.games

@@ -63,7 +63,9 @@ GAMES = [
     game(april(7), "AAA", (20, 0), game_type="allstar"),
     game(april(8), "BBB", (7, 0), game_type="wildcard"),
     game(april(9), "BBB", home_starter_id=None, away_starter_id="AAA-rookie"),
+    game(date(2020, 7, 1), "AAA", home_team="NEW", away_starter_id=None, away_starter_name="Kid"),
 ]
+ALIASES = [{"team": team, "franchise": "AAA"} for team in ("AAA", "NEW")]
 
 
 def box_scores(games):
@@ -95,7 +97,7 @@ def box_scores(games):
 @pytest.fixture(scope="module")
 def built(spark, frame):
     """Each table's rows, with every table made from the collected rows of its inputs."""
-    rows = {"games": GAMES, "parks": PARKS, **box_scores(GAMES)}
+    rows = {"games": GAMES, "parks": PARKS, "team_aliases": ALIASES, **box_scores(GAMES)}
     for step in CATALOG.ordered(["game_features"]):
         if callable(step):
             inputs = {name: frame(CATALOG.tables[name], rows.get(name, [])) for name in step.inputs}
@@ -235,6 +237,19 @@ def test_an_unnamed_starter_and_a_debut_get_the_prior_and_are_marked(one):
     assert tonight["home_pitcher_adjustment"] == tonight["away_pitcher_adjustment"] < 0
     assert tonight["away_recent_lineup_strength"] is not None
     assert tonight["home_win"] is tonight["away_starter_era"] is tonight["home_open"] is None
+
+
+def test_a_starter_with_a_name_but_no_id_is_a_debut(one):
+    game = one("game_features", season=2020)
+    assert (game["away_starter_debut"], game["away_starter_unnamed"]) == (True, False)
+
+
+def test_a_renamed_club_keeps_its_past(one):
+    renamed = one("game_features", season=2020)
+    assert (renamed["home_team"], renamed["home_games"]) == ("NEW", 0)
+    assert renamed["home_margin_shrunk"] == pytest.approx(-renamed["away_margin_shrunk"])
+    assert renamed["home_elo"] - 1500 == pytest.approx(1500 - renamed["away_elo"])
+    assert renamed["home_margin_shrunk"] > 0
 
 
 def test_a_tie_has_no_winner(one):
