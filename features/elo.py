@@ -39,17 +39,20 @@ THEIRS: list[Feature] = [
     }.items()
 ]
 
-_PER_SIDE = [
-    *("starter", "runs_allowed"),
+_COPIED = [
+    *("franchise", "runs_allowed"),
     *(f"starter_{count}" for count in ("outs", "so", "bb", "h", "r", "hr")),
+]
+_SIDE_COLUMNS = [
+    *(f"{side}.{name} as {side}_{name}" for side in SIDES for name in _COPIED),
+    *(f"coalesce({side}.starter_id, {side}.starter_name) as {side}_starter_id" for side in SIDES),
 ]
 
 # Both Spark and DuckDB run this, so that the fit replays exactly what the table does.
 MATCHUPS = f"""
-    with sides as (select *, coalesce(starter_id, starter_name) as starter from {{team_games}})
     select home.game_id, home.season, home.game_date, home.known_on, home.game_type, home.won,
-        {", ".join(f"{s}.{c} as {s}_{c}" for s in SIDES for c in ("franchise", *_PER_SIDE))}
-    from sides home inner join sides away on away.game_id = home.game_id
+        {", ".join(_SIDE_COLUMNS)}
+    from {{team_games}} home inner join {{team_games}} away on away.game_id = home.game_id
     where home.home and not away.home
 """
 

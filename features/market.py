@@ -72,7 +72,7 @@ def market_ratings(schedule: Schedule) -> pd.DataFrame:
     parks: dict[str, float] = defaultdict(float)
     home, away, home_starter, away_starter = (
         games[f"{side}_{who}"].tolist()
-        for who in ("franchise", "starter")
+        for who in ("franchise", "starter_id")
         for side in ("home", "away")
     )
     seasons, closing = games["season"].tolist(), games["home_close_prob"].astype(float).tolist()

@@ -72,7 +72,7 @@ class Schedule:
             list(
                 zip(
                     games[f"{side}_franchise"].tolist(),
-                    games[f"{side}_starter"].tolist(),
+                    games[f"{side}_starter_id"].tolist(),
                     game_scores(games, side, settings.strikeout_share),
                     strict=True,
                 )

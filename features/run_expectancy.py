@@ -42,8 +42,8 @@ VALUES = [
     feature(
         f"runs_{name}",
         f"The linear weight of {words}: runs scored plus the change in run expectancy.",
-        f"try_divide(sum(long(1e6 * (runs_{name} + moved_{name} * coalesce(expected, 0)))),"
-        f" sum(long(1e6 * plays_{name})))",
+        f"try_divide(sum(bigint(1e6 * (runs_{name} + moved_{name} * coalesce(expected, 0)))),"
+        f" sum(bigint(1e6 * plays_{name})))",
     )
     for name, (words, _) in OUTCOMES.items()
 ]

@@ -204,7 +204,10 @@ def test_opening_day_borrows_last_season_and_the_first_day_of_all_is_null(one):
 
 def test_a_park_starts_neutral_and_leans_toward_its_scoring(one):
     assert one("park_factors", park_id=EAST, date=date(2018, 9, 30))["run_factor"] == 1
-    assert 1 < one("park_factors", park_id=EAST, date=april(3))["run_factor"] < 1.05
+    # BBB's one home game had 3 runs, and its four road games 7 each.
+    lean = (3 - 7) / (3 + 7) / 81
+    factor = one("park_factors", park_id=WEST, date=april(3))["run_factor"]
+    assert factor == pytest.approx((1 + lean) / (1 - lean), abs=0.002)
 
 
 def test_travel_rest_and_clock_change_come_from_the_previous_game(one):

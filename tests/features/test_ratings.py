@@ -17,7 +17,11 @@ def game(day, home_runs=None, away_runs=None, home="A", away="B", ends=0, **chan
     row = {"game_id": f"{home}{start}", "season": start.year, "game_date": start}
     row["known_on"] = None if home_runs is None else start + timedelta(ends)
     for side, team, allowed in (("home", home, away_runs), ("away", away, home_runs)):
-        row |= {f"{side}_franchise": team, f"{side}_starter": team, f"{side}_runs_allowed": allowed}
+        row |= {
+            f"{side}_franchise": team,
+            f"{side}_starter_id": team,
+            f"{side}_runs_allowed": allowed,
+        }
         row |= {f"{side}_starter_{count}": value for count, value in AVERAGE_START.items()}
     return row | changes
 
@@ -43,8 +47,8 @@ def test_each_winter_pulls_ratings_toward_the_average():
 
 
 def test_a_starter_takes_his_record_to_another_team():
-    gem = {"home_starter_outs": 27, "home_starter_so": 14, "home_starter": "ace"}
-    rated = replay(game(0, 1, 0, **gem), game(1, home="C", away="D", away_starter="ace")).iloc[1]
+    gem = {"home_starter_outs": 27, "home_starter_so": 14, "home_starter_id": "ace"}
+    rated = replay(game(0, 1, 0, **gem), game(1, home="C", away="D", away_starter_id="ace")).iloc[1]
     assert rated.away_pitcher_adjustment > rated.home_pitcher_adjustment
 
 
