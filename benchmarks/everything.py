@@ -5,7 +5,16 @@ import subprocess
 import sys
 from pathlib import Path
 
-SCRIPTS = ["events", "game_features", "builds", "commands", "stream", "pitches", "nfl"]
+SCRIPTS = [
+    "events",
+    "game_features",
+    "builds",
+    "commands",
+    "stream",
+    "savant",
+    "pitch_training",
+    "nfl",
+]
 
 
 def main() -> None:

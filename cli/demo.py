@@ -3,7 +3,7 @@ from pathlib import Path
 import click
 
 SEED = 0
-MODELS = ("win", "pitch-type", "rush")
+MODELS = {"win": {}, "pitch-type": {"epochs": 3}, "pitch-location": {"epochs": 3}, "rush": {}}
 
 
 @click.command()
@@ -15,7 +15,7 @@ MODELS = ("win", "pitch-type", "rush")
     show_default=True,
 )
 def command(folder: Path) -> None:
-    """Simulate three sports, build a lake and train a model for each."""
+    """Simulate three sports, build a lake and train models on it."""
     import shlex
 
     from sportlake.demo.everything import MARK, write
@@ -32,10 +32,10 @@ def command(folder: Path) -> None:
     write(raw, SEED)
     with spark_noise(str(lake)):
         build(lake, [raw], master="local[*]", say=click.echo)
-    for name in MODELS:
+    for name, settings in MODELS.items():
         out = folder / "models" / name
         click.echo(f"\nTraining {name}")
-        click.echo(summary(train(name, lake, out, seed=SEED)))
+        click.echo(summary(train(name, lake, out, seed=SEED, settings=settings)))
         click.echo(f"Report: {out / 'report.html'}")
     click.echo("\nAll of this is simulated, and says nothing of real games. Look around with:")
     click.echo(f"  sportlake tables --lake {shlex.quote(str(lake))}")

@@ -95,7 +95,7 @@ class RawFile:
 
     @contextmanager
     def open(self) -> Iterator[IO[bytes]]:
-        """The decompressed content, as a stream that cannot seek."""
+        """The decompressed content, as a stream to read from start to end."""
         from fsspec.compression import compr
 
         with ExitStack() as stack:
@@ -109,7 +109,9 @@ class RawFile:
                 stream = stack.enter_context(archive.open(self.member))
             if self.compression:
                 stream = stack.enter_context(compr[self.compression](stream, mode="rb"))
-            yield io.BufferedReader(_Limited(stream, self.name, expansion_limit(self.size)))
+            if self.member or self.compression:
+                stream = io.BufferedReader(_Limited(stream, self.name, expansion_limit(self.size)))
+            yield stream
 
     def read_bytes(self) -> bytes:
         content = io.BytesIO()

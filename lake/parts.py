@@ -15,7 +15,7 @@ import pyarrow.parquet as pq
 
 from sportlake.lake.errors import SportlakeError
 from sportlake.lake.storage import filesystem
-from sportlake.lake.table import Table
+from sportlake.lake.table import TEXT, Table
 
 WHOLE = "all"  # the one part of a table that has no seasons
 
@@ -50,7 +50,12 @@ def conform(table: Table, rows: pa.Table | pa.RecordBatch) -> pa.Table:
             except pa.ArrowException as error:
                 raise SportlakeError(f"{table.name}.{column.name}: {error}") from error
         columns.append(values)
-    return pa.table(columns, names=table.names)
+    # A column that its reader says is never null is written without definition levels.
+    fields = [
+        pa.field(name, values.type, rows.schema.field(name).nullable or values.null_count > 0)
+        for name, values in zip(table.names, columns, strict=True)
+    ]
+    return pa.table(columns, schema=pa.schema(fields))
 
 
 class _Hashing(io.RawIOBase):
@@ -90,13 +95,15 @@ class _OpenPart:
             filesystem(self.url).open(f"{self.url}/{self.path}", "wb"), self.digest
         )
         dates = [field.name for field in schema if pa.types.is_date(field.type)]
+        wholes = [field.name for field in schema if pa.types.is_integer(field.type)]
         self.writer = pq.ParquetWriter(
             self.sink,
             schema,
             store_schema=False,
             write_statistics=[*self.table.key, *dates, "season"],
-            # Hashing measurements into a dictionary costs time and saves little.
-            use_dictionary=[field.name for field in schema if not pa.types.is_floating(field.type)],
+            # Hashing numbers into a dictionary costs time and saves little.
+            use_dictionary=[*dates, *(c.name for c in self.table.columns if c.type == TEXT)],
+            column_encoding=dict.fromkeys(wholes, "DELTA_BINARY_PACKED"),
         )
 
     def _flush(self, count: int) -> None:

@@ -40,14 +40,24 @@ EVERYWHERE = {
     "spark.sql.constraintPropagation.enabled": "false",
     "spark.sql.execution.arrow.pyspark.enabled": "true",
     "spark.sql.sources.parallelPartitionDiscovery.threshold": "1000",
+    # Feature tables are wide: printing their plans is costly, and so is losing generated code.
     "spark.sql.maxPlanStringLength": "8192",
+    "spark.sql.ui.explainMode": "simple",
+    "spark.sql.codegen.maxFields": "300",
+    # Under any lower limit, Spark measures the whole Arrow batch again after every row.
+    "spark.sql.execution.arrow.maxBytesPerBatch": str(2**31 - 1),
 }
 LOOPBACK = {"spark.driver.host": "127.0.0.1", "spark.driver.bindAddress": "127.0.0.1"}
 LOCAL = {
     "spark.sql.shuffle.partitions": str(os.cpu_count() or 2),
+    "spark.sql.adaptive.enabled": "false",  # planning again at each stage outweighs the rows
+    # Keeps glibc from handing each season's arrays back to the kernel, only to fault them in again.
+    "spark.executorEnv.MALLOC_MMAP_THRESHOLD_": str(32 * 2**20),
+    "spark.executorEnv.MALLOC_TRIM_THRESHOLD_": str(256 * 2**20),
     # Builds are too short to repay the optimising compiler, which competes for the cores.
     "spark.driver.defaultJavaOptions": "-XX:+UseParallelGC -XX:TieredStopAtLevel=1 "
-    "-XX:ReservedCodeCacheSize=256m",
+    "-XX:ReservedCodeCacheSize=256m -XX:-DontCompileHugeMethods "
+    "-Darrow.enable_unsafe_memory_access=true -Darrow.enable_null_check_for_get=false",
 }
 
 

@@ -1,6 +1,7 @@
 """Settings: conf/ first, then the user's sportlake.yaml, then SPORTLAKE_* variables."""
 
 import os
+from collections.abc import Mapping
 from importlib.resources import files
 from pathlib import Path
 from typing import Annotated, Any
@@ -72,29 +73,28 @@ def load() -> Settings:
         raise UsageError(f"Setting {name} in {place}: {fault['msg']}.") from error
 
 
-def _section(folder: str, name: str, overrides: dict[str, dict[str, Any]]) -> dict[str, Any]:
+def _section(folder: str, name: str, *overrides: Mapping[str, Any]) -> dict[str, Any]:
     path = files("sportlake.conf").joinpath(f"{folder}/{name}.yaml")
     values = (yaml.safe_load(path.read_bytes()) if path.is_file() else None) or {}
-    for setting, value in overrides.get(name, {}).items():
+    if parent := values.pop("extends", None):
+        values = _section(folder, parent) | values
+    for setting, value in (item for override in overrides for item in override.items()):
         if setting not in values:
             raise unknown(f"{name} setting", setting, list(values))
-        # Variables are always text, and YAML 1.1 reads 1e-3 as text too.
-        if isinstance(value, str) and not isinstance(values[setting], str | None):
-            try:
-                value = TypeAdapter(type(values[setting])).validate_python(value)
-            except ValidationError as error:
-                raise UsageError(
-                    f"Setting {setting} of {name}: {error.errors()[0]['msg']}."
-                ) from error
-        values[setting] = value
+        # The default gives the type: variables are always text, and YAML reads 1e-3 as text too.
+        kind = Any if values[setting] is None or value is None else type(values[setting])
+        try:
+            values[setting] = TypeAdapter(kind).validate_python(value)
+        except ValidationError as error:
+            raise UsageError(f"Setting {setting} of {name}: {error.errors()[0]['msg']}.") from error
     return values
 
 
 def table_settings(name: str) -> dict[str, Any]:
     """conf/tables/NAME.yaml, with the user's `tables: NAME:` laid over it."""
-    return _section("tables", name, load().tables)
+    return _section("tables", name, load().tables.get(name, {}))
 
 
-def model_settings(name: str) -> dict[str, Any]:
-    """conf/models/NAME.yaml, with the user's `models: NAME:` laid over it."""
-    return _section("models", name, load().models)
+def model_settings(name: str, overrides: Mapping[str, Any] | None = None) -> dict[str, Any]:
+    """conf/models/NAME.yaml over any that it `extends`, then the user's, then `overrides`."""
+    return _section("models", name, load().models.get(name, {}), overrides or {})

@@ -5,6 +5,7 @@ import io
 import re
 import zipfile
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -39,8 +40,10 @@ class _Header(NamedTuple):
     line: int
     delimiter: str
     names: list[str]
+    has_rows: bool = True
 
 
+@lru_cache(maxsize=4096, typed=True)
 def plain(name: object) -> str:
     """A header without case, spaces or punctuation: `Plate X` and `plate_x` are both `platex`."""
     return re.sub(r"[\W_]+", "", str(name).lower())
@@ -115,23 +118,24 @@ def _find_header(file: RawFile) -> _Header:
         start = stream.read(HEADER_BYTES)
     if b"\0" in start:
         raise not_utf8(file.name, 1)
-    lines = [line.decode("utf-8-sig", "replace") for line in start.splitlines()[:HEADER_LINES]]
+    lines = [line.decode("utf-8-sig", "replace") for line in start.splitlines()[: HEADER_LINES + 1]]
     if lines and lines[0].lstrip().lower().startswith(("<!doctype", "<html")):
         raise InputError(file.name, 1, "it is a web page, not a table; download it again")
     if len(start) == HEADER_BYTES and len(lines) == 1:
         raise InputError(file.name, 1, f"the header passes the limit of {HEADER_BYTES} bytes")
-    delimiter = max(DELIMITERS, key=lambda mark: _columns_made_by(mark, lines))
+    unquoted = ["".join(line.split('"')[::2]) for line in lines]
+    delimiter = max(DELIMITERS, key=lambda mark: _columns_made_by(mark, unquoted))
     rows = [next(csv.reader([line], delimiter=delimiter), []) for line in lines]
-    widths = [sum(1 for cell in row if cell.strip()) for row in rows]
+    widths = [len(row) - [*map(str.strip, row)].count("") for row in rows]
     for number, (row, width) in enumerate(zip(rows, widths, strict=True), 1):
         if width > max(widths) / 2:
-            return _Header(number, delimiter, [plain(cell) for cell in row])
+            return _Header(number, delimiter, [*map(plain, row)], len(lines) > number)
     raise InputError(file.name, None, "it is empty")
 
 
 def _columns_made_by(delimiter: str, lines: list[str]) -> tuple[int, int]:
     """How many lines the delimiter splits evenly, and into how much."""
-    counts = [count for line in lines if (count := re.sub('"[^"]*"', "", line).count(delimiter))]
+    counts = [count for line in lines if (count := line.count(delimiter))]
     usual = max(counts, key=lambda count: (counts.count(count), count), default=0)
     return counts.count(usual), usual
 
@@ -167,6 +171,8 @@ def _positions(
 def _csv_batches(
     file: RawFile, found: _Header, positions: dict[str, int], set_aside: SetAside
 ) -> Iterator[tuple[dict[str, pa.Array], np.ndarray]]:
+    if not found.has_rows:
+        return
     ragged: list[int] = []
     faults: list[tuple[int, str]] = []
 
@@ -181,8 +187,6 @@ def _csv_batches(
     line = found.line
     with file.open() as stream:
         try:
-            if not _has_rows(file, found):
-                return
             for batch in arrow_csv.open_csv(
                 stream,
                 arrow_csv.ReadOptions(
@@ -212,11 +216,6 @@ def _csv_batches(
             raise _unreadable(file, str(error)) from error
     for number, reason in faults:
         set_aside(file.name, number, reason)
-
-
-def _has_rows(file: RawFile, found: _Header) -> bool:
-    with file.open() as stream:
-        return len(stream.read(2 * HEADER_BYTES).splitlines()) > found.line
 
 
 def _unreadable(file: RawFile, message: str) -> InputError:
