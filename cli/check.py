@@ -12,7 +12,11 @@ from sportlake.cli.options import lake_option, raw_option, seasons_option
 @seasons_option
 @click.option("--samples", type=click.IntRange(0), default=4, help="How many dates to cut at.")
 @click.option(
-    "--date", "dates", type=click.DateTime(["%Y-%m-%d"]), multiple=True, help="Also cut here."
+    "--date",
+    "dates",
+    type=click.DateTime(["%Y-%m-%d"]),
+    multiple=True,
+    help="Cut here instead. May repeat.",
 )
 def command(
     lake: str,

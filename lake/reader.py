@@ -15,10 +15,11 @@ from sportlake.lake import layout
 from sportlake.lake.errors import SportlakeError, UsageError, unknown
 from sportlake.lake.snapshot import Snapshot
 from sportlake.lake.sql import connect, define, identifier
-from sportlake.lake.storage import Place, address, filesystem
+from sportlake.lake.storage import Place, address, filesystem, is_remote
 
 if TYPE_CHECKING:
     import pandas as pd
+    from pyspark.sql import DataFrame
 
 Parameters = Sequence[Any] | Mapping[str, Any] | None
 
@@ -92,6 +93,12 @@ class Lake:
 
     def read(self, table: str) -> pd.DataFrame:
         return self.query(f"select * from {identifier(self.snapshot(table).name)}")
+
+    def spark(self, table: str) -> DataFrame:
+        """A table as a Spark DataFrame, through delta-spark. Only this call starts a JVM."""
+        from sportlake.lake import session
+
+        return session.read(session.start(s3=is_remote(self.path)), self.snapshot(table))
 
     def features_as_of(self, frame: pd.DataFrame, table: str, **options: Any) -> pd.DataFrame:
         """`frame`, with the columns of `table` as they were known on each row's date."""

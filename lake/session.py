@@ -53,7 +53,7 @@ LOCAL = {
     "spark.sql.adaptive.enabled": "false",  # planning again at each stage outweighs the rows
     # Keeps glibc from handing each season's arrays back to the kernel, only to fault them in again.
     "spark.executorEnv.MALLOC_MMAP_THRESHOLD_": str(32 * 2**20),
-    "spark.executorEnv.MALLOC_TRIM_THRESHOLD_": str(256 * 2**20),
+    "spark.executorEnv.MALLOC_TRIM_THRESHOLD_": str(512 * 2**20),
     # Builds are too short to repay the optimising compiler, which competes for the cores.
     "spark.driver.defaultJavaOptions": "-XX:+UseParallelGC -XX:TieredStopAtLevel=1 "
     "-XX:ReservedCodeCacheSize=256m -XX:-DontCompileHugeMethods "

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import pickle
+import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, Any
+from zipimport import zipimporter
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -68,6 +71,8 @@ def _write_issues(reading: Reading, task: Task) -> dict[str, Part]:
 def _read(reading: Reading, sharing: int) -> Written | Exception:
     # Spark allows a task one thread, which would leave cores idle when there are few seasons.
     pa.set_cpu_count(max(1, (os.cpu_count() or 1) // sharing))
+    # A reader makes many rows and few cycles, so frequent collection only costs time.
+    gc.set_threshold(50_000)
     seasons = [int(part) for part in reading.parts if part != WHOLE]
     writers = {t.name: PartWriter(reading.lake, t, reading.run) for t in reading.source.tables}
     try:
@@ -79,6 +84,19 @@ def _read(reading: Reading, sharing: int) -> Written | Exception:
         return written | {DATA_ISSUES.name: _write_issues(reading, task)}
     except (SportlakeError, OSError) as error:
         return error  # raised here, it would be retried and then wrapped in a Java trace
+    finally:
+        _ready_for_next_task()
+
+
+def _ready_for_next_task() -> None:
+    """Spares a reused worker 0.1 s of what Spark does between tasks."""
+    # It resets the importers, and each one for a zip reads the whole index again.
+    for path, importer in list(sys.path_importer_cache.items()):
+        if isinstance(importer, zipimporter):
+            del sys.path_importer_cache[path]
+    # It collects garbage, scanning every loaded module.
+    gc.collect()
+    gc.freeze()
 
 
 def read_source(spark: SparkSession, readings: list[Reading]) -> Written:
