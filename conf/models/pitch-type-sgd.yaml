@@ -3,7 +3,7 @@ game_types: [regular]
 features: original # or computed
 standardize: true
 epochs: 5
-learning_rate: 0.3
+learning_rate: 0.1
 penalty: 0.000001
 search:
   features: [original, computed]

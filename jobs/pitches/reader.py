@@ -33,9 +33,8 @@ def read(task: Task) -> Iterator[tuple[Table, pa.Table]]:
         tables.append(rows.append_column("file", pa.array(np.full(len(rows), index, np.int32))))
     if not any(tables):
         return
-    rows = pa.concat_tables(tables).combine_chunks()
+    rows = _one_row_a_pitch(*_checked(pa.concat_tables(tables), names, task))
     del tables
-    rows = _one_row_a_pitch(*_checked(rows, names, task))
     if not len(rows):
         return
     tracked, games = tracked_games(rows), task.inputs["games"].to_pylist()
@@ -78,7 +77,7 @@ def _checked(rows: pa.Table, names: list[str], task: Task) -> tuple[pa.Table, np
 
     def report(faulty: pa.ChunkedArray, reason: str) -> np.ndarray:
         marked = faulty.fill_null(False).to_numpy()
-        for row in rows.take(np.flatnonzero(marked)).to_pylist():
+        for row in rows.filter(marked).to_pylist():
             season = row["game_date"] and row["game_date"].year
             task.set_aside(names[row["file"]], row["line"], reason.format(**row), season)
         return marked
@@ -121,7 +120,11 @@ def _one_row_a_pitch(rows: pa.Table, kept: np.ndarray) -> pa.Table:
     order = np.lexsort(key[::-1])
     last = np.ones(len(order), bool)
     last[:-1] = np.diff(key[:, order]).any(axis=0)
-    return rows.take(kept[order[last]])
+    chosen = kept[order[last]]
+    with ThreadPoolExecutor(pa.cpu_count()) as pool:
+        return pa.table(
+            list(pool.map(lambda values: values.take(chosen), rows.columns)), schema=rows.schema
+        )
 
 
 def _with_known_pks(rows: pa.Table) -> pa.ChunkedArray:

@@ -90,7 +90,7 @@ def test_a_feed_gives_the_same_pitches_as_savant(lake, real_data):
         axis=None
     ) < 0.011
     assert (ours[["pfx_x", "pfx_z"]] - savant[["pfx_x", "pfx_z"]]).abs().max(axis=None) < 0.031
-    # MLB relabelled six pitches after the feed was saved.
+    # MLB revises its labels after a game.
     assert (ours.pitch_type != savant.pitch_type).sum() == 6
     assert len(feed.read(RawFile.at(feeds / "live-feed-no-move.json"))) == 0
 

@@ -59,6 +59,7 @@ def scout(
     pitches = _season_before(lake, pitcher_key, name, day)
     own = pitches.filter(pc.field("pitcher") == pitcher_key)
     situation: Case = {"balls": count[0], "strikes": count[1]} if count else {}
+    cases: dict[str, Case]
     if batter:
         batter_key, batter_name = _player(lake, "batter", batter)
         stand = hand or _side(lake, batter_key, own["p_throws"][-1].as_py())
