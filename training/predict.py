@@ -24,13 +24,15 @@ class Forecast:
     model: Model
     rows: pa.Table
     simulated: bool
+    day: date | None
 
     @property
     def notes(self) -> list[str]:
         return ["Simulated data."] * self.simulated + self.model.notes
 
     def page(self) -> Report:
-        page = Report(f"Predictions of {self.model.name}", self.simulated)
+        when = f" for {self.day}" if self.day else ""
+        page = Report(f"Predictions of {self.model.name}{when}", self.simulated)
         page.credits += self.model.credits
         page.table(self.rows.slice(0, MOST_ROWS_ON_A_PAGE).to_pylist(), self.model.formats)
         if len(self.rows) > MOST_ROWS_ON_A_PAGE:
@@ -54,4 +56,4 @@ def predict(
         if layout is not None and layout not in model.layouts:
             choices = ", ".join(model.layouts) or "none"
             raise UsageError(f"{model.name} has no layout '{layout}'. Its layouts: {choices}.")
-        return Forecast(model, model.predict(lake, day, layout), lake.simulated)
+        return Forecast(model, model.predict(lake, day, layout), lake.simulated, day)

@@ -47,7 +47,10 @@ def card(model: GameModel, lake: Lake, day: date) -> pa.Table:
         }
         ahead = games["known_on"].isna()
         ledger.record(lake, games.assign(**versions, made_at=datetime.now(UTC), ahead=ahead))
-    model.notes.append("Lines, edge and stake are for the team named under side.")
+    model.notes.append(
+        "Lines, edge and stake are for the team under side. The offered line is the one at the "
+        f"{model.price}: see that it still stands."
+    )
     return _shown(games, _run_lines(model, rows, games))
 
 

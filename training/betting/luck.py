@@ -91,7 +91,7 @@ def verdict(strategies: pd.DataFrame, model: str, tried: int) -> dict[str, Any]:
     count = f"{len(judged)} strategies" + (f" in each of {tried} backtests" if tried > 1 else "")
     text = (
         f"{'The edge can' if found else 'No edge can'} be told from luck, allowing for the {count} "
-        f"tried (p = {best['p_value']:.2g}): the strongest, {label(best)}, returned "
+        f"tried (p = {max(best['p_value'], 0.001):.3f}): the strongest, {label(best)}, returned "
         f"{best['roi']:+.1%} on {best['bets']:,} bets "
         f"(95% interval {best['roi_low']:+.1%} to {best['roi_high']:+.1%})."
     )
