@@ -24,13 +24,13 @@ def command(
     from sportlake.jobs.catalog import discover
     from sportlake.jobs.runner import build
     from sportlake.jobs.runner.outlook import outlook
-    from sportlake.jobs.runner.plan import Request
+    from sportlake.jobs.runner.plan import Request, require_raw
     from sportlake.lake import Lake
     from sportlake.lake.logs import spark_noise
     from sportlake.lake.storage import address
 
+    require_raw(roots := [address(root) for root in raw])
     if dry_run:
-        roots = [address(root) for root in raw]
         request = Request(address(lake), roots, seasons, drop_missing, dry_run=True)
         states = outlook(discover(), request, tables)
         for name, state in states.items():

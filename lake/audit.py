@@ -24,7 +24,8 @@ def audit(
     example = f"concat_ws(' ', {key})" if key else "''"
     failures = []
     with connect(lake) as connection:
-        connection.execute("set memory_limit = '1GB'")  # beyond this it spills to disk
+        # Beyond this the keys spill to disk, so a build's memory does not grow with its seasons.
+        connection.execute("set memory_limit = '256MB'; set threads = 2")
         define(connection, "fresh", files, table.schema, partitioned)
         counts = ", ".join(f"count_if(not ({check.condition}))" for check in checks)
         (failed,) = connection.execute(f"select {counts} from fresh").fetchall()
