@@ -38,6 +38,7 @@ THEIRS: list[Feature] = [
         "rating_prob": "chance of a home win by rating, starters, rest and travel",
     }.items()
 ]
+RATINGS = [*OURS, *MARKET, *columns_of(THEIRS)]
 
 _COPIED = [
     *("franchise", "runs_allowed"),
@@ -59,7 +60,7 @@ MATCHUPS = f"""
 
 @table(
     key=["game_id"],
-    columns=[GAME_ID, SEASON, GAME_DATE, *OURS, *MARKET, *columns_of(THEIRS)],
+    columns=[GAME_ID, SEASON, GAME_DATE, *RATINGS],
     checks=[between("elo_prob", 0, 1), between("home_elo", 500, 2500)],
     history=["team_games", "odds"],
 )

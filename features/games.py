@@ -1,6 +1,6 @@
 """One row a game, with everything that a model may use and when it becomes known.
 
-To give the models a new input, add it to `team_daily` or `pitcher_daily` and name it here.
+Whatever is added to `INPUTS` in teams.py or pitchers.py appears here for both sides.
 """
 
 from __future__ import annotations
@@ -11,57 +11,33 @@ from dataclasses import replace
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
-from sportlake.features import pitchers
+from sportlake.features import pitchers, teams
 from sportlake.features.conditions import GAME, ODDS, RESULT, WEATHER
-from sportlake.features.elo import SIDES, elo
+from sportlake.features.elo import RATINGS, SIDES, elo
 from sportlake.features.league import league_context
-from sportlake.features.lineups import lineups
-from sportlake.features.parks import park_factors
+from sportlake.features.lineups import STRENGTH, lineups
+from sportlake.features.parks import FACTORS, park_factors
 from sportlake.features.pitches.trend import TREND, pitcher_trend
-from sportlake.features.stats import PITCHING_STATS
-from sportlake.features.team_games import team_games
-from sportlake.features.teams import BULLPEN_TALENT, team_daily
+from sportlake.features.team_games import TRIP, team_games
 from sportlake.features.timeline import COMPETITIVE, Feature, columns_of, feature
-from sportlake.lake.table import FLAG, Check, Derived, between, not_null, table
-
-PITCHING = [stat.name for stat in PITCHING_STATS]
+from sportlake.lake.table import FLAG, Check, Column, Derived, between, not_null, table
 
 
-def taken(source: Derived, names: Sequence[str], prefix: str = "") -> list[Feature]:
+def taken(source: Derived, columns: Sequence[Column], prefix: str = "") -> list[Feature]:
     """Columns of another table, with their descriptions and labels."""
-    declared = {column.name: column for column in source.table.columns}
     return [
-        Feature(replace(declared[name], name=prefix + name), f"{source.name}.{name}")
-        for name in names
+        Feature(replace(column, name=prefix + column.name), f"{source.name}.{column.name}")
+        for column in columns
     ]
 
 
-TEAM = taken(
-    team_daily,
-    [
-        *("games", "woba", "wraa", "wrc", "wrc_plus", "ops", "runs_per_game", "hits_per_game"),
-        *(f"bullpen_{name}" for name in PITCHING),
-        *("streak", "last_ten", "home_record", "road_record", "run_differential", "margin"),
-        *("recent_woba", "recent_margin", "recent_bullpen_fip", "recent_lineup_strength"),
-        *("bullpen_pitches_yesterday", "bullpen_pitches_3_days"),
-        *("margin_shrunk", "runs_per_game_shrunk", "woba_shrunk", "babip_against_shrunk"),
-        *(talent.column for talent in BULLPEN_TALENT),
-    ],
-)
-STARTER = taken(
-    pitchers.pitcher_daily,
-    [
-        *("starts", *PITCHING, "innings_per_start"),
-        *(f"career_{name}" for name in ("outs", *PITCHING, "innings_per_start")),
-        *("recent_era", "recent_fip", "days_since_pitched", "last_pitches"),
-    ],
-    prefix="starter_",
-)
 # A debutant's own row already holds the prior; an unnamed starter has no row, and gets it here.
-STARTER_TALENT = [
-    replace(known, sql=f"coalesce({known.sql}, {talent.newcomer})")
-    for talent in pitchers.TALENT
-    for known in taken(pitchers.pitcher_daily, [talent.column], "starter_")
+PRIORS = {f"starter_{talent.column}": talent.newcomer for talent in pitchers.TALENT}
+STARTER = [
+    replace(own, sql=f"coalesce({own.sql}, {PRIORS[own.column.name]})")
+    if own.column.name in PRIORS
+    else own
+    for own in taken(pitchers.pitcher_daily, columns_of(pitchers.INPUTS), prefix="starter_")
 ]
 LISTED = "coalesce(starter_id, starter_name)"  # a slate may name a rookie who has no id yet
 SIDE = [
@@ -77,17 +53,16 @@ SIDE = [
         f"{LISTED} is not null and pitcher_daily.days_since_pitched is null",
         FLAG,
     ),
-    *taken(team_games, ["rest_days", "travel_km", "time_zone_change"]),
-    *TEAM,
+    *taken(team_games, columns_of(TRIP)),
+    *taken(teams.team_daily, columns_of(teams.INPUTS)),
     feature(
         "woba_vs_hand",
         "Weighted on-base average this regular season against the other starter's hand.",
         "case opposing_hand when 'L' then woba_vs_l when 'R' then woba_vs_r end",
     ),
-    *taken(lineups, ["lineup_strength"]),
+    *taken(lineups, [STRENGTH]),
     *STARTER,
-    *STARTER_TALENT,
-    *taken(pitcher_trend, [column.name for column in TREND], prefix="starter_"),
+    *taken(pitcher_trend, TREND, prefix="starter_"),
 ]
 BOTH_SIDES = [
     Feature(
@@ -101,13 +76,11 @@ BOTH_SIDES = [
 
 FEATURES = [
     *GAME,
-    *taken(park_factors, ["run_factor", "hr_factor"], prefix="park_"),
+    *taken(park_factors, columns_of(FACTORS), prefix="park_"),
     feature("park_altitude_m", "The park's height above sea level.", "altitude_m"),
     feature("league_runs_per_game", "A team's runs a game, league-wide.", "league_runs_per_game"),
     *WEATHER,
-    *taken(
-        elo, [name for name in elo.table.names if name not in ("game_id", "season", "game_date")]
-    ),
+    *taken(elo, RATINGS),
     *BOTH_SIDES,
     *ODDS,
     *RESULT,

@@ -11,6 +11,13 @@ from sportlake.features.team_games import GAME_DATE, GAME_ID, TEAM
 from sportlake.features.timeline import entering_games, feature
 from sportlake.lake.table import REAL, SEASON, Column, between, table
 
+STRENGTH = Column(
+    "lineup_strength",
+    REAL,
+    "The starting batters' mean shrunk wOBA above the league's, the pitcher aside.",
+    "first_pitch",
+)
+
 BATTER = Shrunk(WOBA, half_life=400, weight=250, prior=-0.018, park=0.45)
 
 # Whole numbers add up the same in any order; floats do not.
@@ -19,18 +26,7 @@ TALENT = feature("talent", "", f"cast(rint(1e9 * {BATTER.above_league}) as long)
 
 @table(
     key=["game_id", "team"],
-    columns=[
-        GAME_ID,
-        TEAM,
-        SEASON,
-        GAME_DATE,
-        Column(
-            "lineup_strength",
-            REAL,
-            "The starting batters' mean shrunk wOBA above the league's, the pitcher aside.",
-            "first_pitch",
-        ),
-    ],
+    columns=[GAME_ID, TEAM, SEASON, GAME_DATE, STRENGTH],
     checks=[between("lineup_strength", -1, 1)],
     history=["batting_lines", "league_daily", "park_factors"],
 )

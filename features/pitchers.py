@@ -8,7 +8,6 @@ from pyspark.sql import functions as F
 from sportlake.features import stats
 from sportlake.features.league import in_context, league_context
 from sportlake.features.stats import Sample, Shrunk
-from sportlake.features.team_games import HANDS
 from sportlake.features.timeline import (
     CAREER,
     MORNING,
@@ -21,6 +20,8 @@ from sportlake.lake.table import INT, SEASON, TEXT, Check, Column, between, tabl
 
 SEASON_TO_DATE = Sample("this regular season")
 CAREER_TO_DATE = Sample("in all earlier regular-season games", "career_{}", window=CAREER)
+VS_LEFT = Sample("by left-handed batters in his career", "career_{}_vs_l", "{}_vs_l", CAREER)
+VS_RIGHT = Sample("by right-handed batters in his career", "career_{}_vs_r", "{}_vs_r", CAREER)
 RECENT = Sample("in his last five games", "recent_{}", window=last_games(5), where="true")
 
 # Half-lives, weights and priors are those that best foretold the next start in 2008-2015.
@@ -36,20 +37,14 @@ TALENT = [
     Shrunk(stats.INNINGS_PER_START, half_life=120, weight=3, prior=-0.55),
 ]
 
-FEATURES = [
-    *SEASON_TO_DATE.counts("games", "starts", *stats.PITCHING_COUNTS),
+# These go on into `game_features` for each starter; the counts behind them stay here.
+INPUTS = [
+    *SEASON_TO_DATE.counts("starts"),
     *SEASON_TO_DATE.stats(*stats.PITCHING_STATS, stats.INNINGS_PER_START),
-    *CAREER_TO_DATE.counts("games", "outs"),
+    *CAREER_TO_DATE.counts("outs"),
     *CAREER_TO_DATE.stats(*stats.PITCHING_STATS, stats.INNINGS_PER_START),
-    *(
-        Sample(
-            f"by {word}-handed batters in all earlier regular-season games",
-            f"career_{{}}_vs_{hand}",
-            f"{{}}_vs_{hand}",
-            window=CAREER,
-        ).stats(stats.WOBA.against)[0]
-        for hand, word in HANDS.items()
-    ),
+    *VS_LEFT.stats(stats.WOBA.against),
+    *VS_RIGHT.stats(stats.WOBA.against),
     *RECENT.stats(stats.ERA, stats.FIP),
     *(talent.feature("as an estimate of his talent") for talent in TALENT),
     feature(
@@ -64,6 +59,11 @@ FEATURES = [
         f"<<last(pitches) over {last_games(5)}>>",
         INT,
     ),
+]
+FEATURES = [
+    *INPUTS,
+    *SEASON_TO_DATE.counts("games", *stats.PITCHING_COUNTS),
+    *CAREER_TO_DATE.counts("games"),
 ]
 
 

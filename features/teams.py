@@ -8,7 +8,7 @@ from pyspark.sql import functions as F
 from sportlake.features import stats
 from sportlake.features.league import in_context, league_context
 from sportlake.features.stats import Sample, Shrunk
-from sportlake.features.team_games import HANDS, TEAM
+from sportlake.features.team_games import TEAM
 from sportlake.features.timeline import (
     MORNING,
     THIS_SEASON,
@@ -24,6 +24,8 @@ from sportlake.lake.table import INT, SEASON, Check, between, table
 SEASON_TO_DATE = Sample("this regular season")
 BULLPEN = Sample("by the bullpen this regular season", "bullpen_{}", "bullpen_{}")
 ROTATION = Sample("by the starters this regular season", "rotation_{}", "starter_{}")
+VS_LEFT = Sample("against left-handers this regular season", "{}_vs_l", "{}_vs_l")
+VS_RIGHT = Sample("against right-handers this regular season", "{}_vs_r", "{}_vs_r")
 RECENT = Sample("in the last 15 games", "recent_{}", window=last_games(15), where="true")
 RECENT_BULLPEN = Sample(
     "by the bullpen in the last 15 games",
@@ -93,17 +95,14 @@ BULLPEN_TALENT = [
     ]
 ]
 
-FEATURES = [
-    *SEASON_TO_DATE.counts("games", "wins", "losses", "r", "runs_allowed", *stats.BATTING_COUNTS),
+# These go on into `game_features`; the counts behind them stay here.
+INPUTS = [
+    *SEASON_TO_DATE.counts("games"),
     *SEASON_TO_DATE.stats(stats.RUNS_PER_GAME, stats.HITS_PER_GAME, stats.MARGIN),
     *SEASON_TO_DATE.stats(stats.OBP, stats.SLG, stats.OPS),
     *SEASON_TO_DATE.stats(stats.WOBA, stats.WRAA, stats.WRC, stats.WRC_PLUS),
-    *(
-        Sample(f"against {word}-handers this regular season", split, split).stats(stats.WOBA)[0]
-        for hand, word in HANDS.items()
-        for split in [f"{{}}_vs_{hand}"]
-    ),
-    *BULLPEN.counts(*stats.PITCHING_COUNTS),
+    *VS_LEFT.stats(stats.WOBA),
+    *VS_RIGHT.stats(stats.WOBA),
     *BULLPEN.stats(*stats.PITCHING_STATS),
     *ROTATION.stats(stats.ERA, stats.FIP),
     *MOMENTUM,
@@ -118,6 +117,11 @@ FEATURES = [
         "The mean `lineup_strength` of the last ten games, going back into last season if need be.",
         f"<<avg(lineup_strength) over {last_games(10, across_seasons=True)}>>",
     ),
+]
+FEATURES = [
+    *INPUTS,
+    *SEASON_TO_DATE.counts("wins", "losses", "r", "runs_allowed", *stats.BATTING_COUNTS),
+    *BULLPEN.counts(*stats.PITCHING_COUNTS),
 ]
 
 
