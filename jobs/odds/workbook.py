@@ -63,7 +63,8 @@ def _check_price_columns(file: RawFile, line: int, sheet: Sheet) -> None:
         name: f"{name} price" in sheet.columns
         or any("(" in str(row[sheet.columns[name]]) for _, row in sheet.rows)
         for name in LINES
-        if name in sheet.columns
+        # Before any game has closed, the closing columns are blank and the last may be left off.
+        if name in sheet.columns and any(row[sheet.columns[name]] != "" for _, row in sheet.rows)
     }
     if len(set(priced.values())) > 1:
         bare = sheet.headings[sheet.columns[min(priced, key=priced.__getitem__)]]

@@ -286,3 +286,9 @@ def test_the_morning_has_that_days_opening_prices_and_nothing_later(read, workbo
         "BOS201906030": full["BOS201906030"],
         GAME: full[GAME] | dict.fromkeys(late),
     }
+
+
+def test_a_workbook_saved_before_any_game_has_closed_gives_its_opening_prices(odds):
+    late = ["first", "second", "final", "close", "run_line", "run_price", "total_close"]
+    row = odds(pair(**dict.fromkeys([*late, "total_close_price"], (None, None)))).rows[GAME]
+    assert (row["home_open"], row["over_open"], row["home_close"]) == (-150, -105, None)
