@@ -11,7 +11,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import pyarrow.compute as pc
 
 from sportlake.lake.errors import UsageError
 from sportlake.lake.files import RawFile
@@ -124,8 +123,8 @@ def reproduce(
     say: Callable[[str], None] = print,
 ) -> dict[str, Rows]:
     """Each table by its title, with the published figures in brackets. Also writes a report."""
-    seasons = Stream(lake.snapshot("pitch_features")).collect(["season"])["season"]
-    runs = _Runs(lake, season or pc.max(seasons).as_py(), out / LOG, seed, say)
+    latest = lake.arrow("select max(season) as season from pitch_features")["season"][0].as_py()
+    runs = _Runs(lake, season or latest, out / LOG, seed, say)
     headlines = [
         {"target": target, "model": label, "nll": f"{runs.of(name, features)[0]:.2f} ({paper:.2f})"}
         for target, label, name, features, paper in HEADLINES
