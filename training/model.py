@@ -10,7 +10,6 @@ from importlib import resources
 from typing import TYPE_CHECKING, Any, ClassVar
 
 import pyarrow as pa
-from pydantic import TypeAdapter, ValidationError
 
 from sportlake.lake.errors import SportlakeError, UsageError, unknown
 from sportlake.lake.settings import model_settings
@@ -118,17 +117,7 @@ def create(name: str, seed: int = 0, overrides: Mapping[str, Any] | None = None)
 def settings_of(name: str, overrides: Mapping[str, Any] | None = None) -> dict[str, Any]:
     if name not in model_names():
         raise unknown("model", name, model_names())
-    settings = dict(model_settings(name))
-    if parent := settings.pop("extends", None):
-        settings = settings_of(parent) | settings
-    for key, value in (overrides or {}).items():
-        if key not in settings:
-            raise unknown(f"{name} setting", key, list(settings))
-        kind = Any if settings[key] is None or value is None else type(settings[key])
-        try:
-            settings[key] = TypeAdapter(kind).validate_python(value)
-        except ValidationError as error:
-            raise UsageError(f"Setting {key} of {name}: {error.errors()[0]['msg']}.") from error
+    settings = model_settings(name, overrides)
     for key in COUNTS_AND_RATES & settings.keys():
         if not (isinstance(settings[key], int | float) and settings[key] > 0):
             raise UsageError(f"Setting {key} of {name} must be above zero.")

@@ -38,6 +38,8 @@ PUBLISHED = {
     "Profit loss, all games": Scheme("win-profit", "every_pick", 2419, 5454),
 }
 SEASON, STAKE = 2019, 100.0
+# The study's listing of 2019 begins on 28 March, without the two opening games in Tokyo.
+LEFT_OUT = ["OAK201903200", "OAK201903210"]
 FORMATS = {
     "bets": "{:,.0f}",
     **dict.fromkeys(["published_profit", "profit", "lowest", "highest"], "{:+,.0f}"),
@@ -60,7 +62,8 @@ def reproduce(
                 model = game_model(name, seed, {"price": "close"})
                 rows = pinned_rows(model, lake, out)
                 games = walk_forward(model, rows, range(season, season + 1))
-                bets = place_bets(games[games["game_type"] == "regular"], name, "close", rules)
+                studied = (games["game_type"] == "regular") & ~games["game_id"].isin(LEFT_OUT)
+                bets = place_bets(games[studied], name, "close", rules)
                 runs.append(decided(settle(bets, scores)).assign(seed=seed))
     bets = pd.concat(runs).drop_duplicates([*STRATEGY, "seed", "game_id"])
     flat = bets[bets["staking"] == "flat"]
@@ -71,8 +74,8 @@ def reproduce(
     page = Report("The betting study, reproduced", lake.simulated, credits=list(GameModel.credits))
     page.text(
         f"${STAKE:.0f} a bet at closing prices in the {season} regular season. The published "
-        f"figures are from one run on {SEASON}. Ours are means over {seeds} seeds; spread is the "
-        "standard deviation of the profit."
+        f"figures are from one run on {SEASON}, without its two games in Tokyo. Ours are means "
+        f"over {seeds} seeds; spread is the standard deviation of the profit."
     )
     page.table(table, FORMATS)
     page.write(out / "report.html")
