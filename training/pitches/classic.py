@@ -96,6 +96,7 @@ class Classifier(TypeModel):
             learning_rate="invscaling",
             eta0=self.settings["learning_rate"],
             power_t=0.2,
+            average=True,
             max_iter=self.settings["epochs"],
             tol=None,
             random_state=self.seed,
