@@ -92,7 +92,7 @@ class Derived:
     """A table computed from other tables. Calling it calls its function."""
 
     table: Table
-    function: Callable[..., DataFrame]
+    function: Callable[..., DataFrame | pa.Table]
     history: Sequence[str]
 
     @property
@@ -109,9 +109,13 @@ class Derived:
 
     @property
     def inputs(self) -> list[str]:
-        return [name for name in self.parameters if name != "settings"]
+        return [name for name in self.parameters if name not in ("season", "settings")]
 
-    def __call__(self, *args: Any, **kwargs: Any) -> DataFrame:
+    @property
+    def in_memory(self) -> bool:
+        return "season" in self.parameters
+
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
         return self.function(*args, **kwargs)
 
 
@@ -122,15 +126,18 @@ def table(
     checks: Sequence[Check] = (),
     history: Sequence[str] = (),
     group_rows: int = Table.group_rows,
-) -> Callable[[Callable[..., DataFrame]], Derived]:
+) -> Callable[[Callable[..., DataFrame | pa.Table]], Derived]:
     """Declare the table that a function computes, named and described as the function is.
 
     The parameters name the input tables; one called `settings` receives conf/tables/NAME.yaml.
     The table has the seasons of its first input. A season's rows may use only the same season
     of each input, and also the earlier seasons of the inputs listed in `history`.
+
+    A function with a `season` parameter is called in one Spark task a season, on Arrow datasets,
+    and returns an Arrow table. Wide results made with NumPy then skip the JVM's row conversions.
     """
 
-    def declare(function: Callable[..., DataFrame]) -> Derived:
+    def declare(function: Callable[..., DataFrame | pa.Table]) -> Derived:
         description = " ".join((function.__doc__ or "").split("\n\n")[0].split())
         declared = Table(function.__name__, description, key, columns, checks, group_rows)
         return Derived(declared, function, history)

@@ -9,18 +9,19 @@ from sportlake.features.pitches.earlier import Timeline
 from sportlake.features.pitches.priors import Priors
 from sportlake.features.pitches.situation import situation
 
+CARRIED = ["pitcher", "stand", "pitch_type"]
 SCHEMA = pa.schema({column.name: column.type for column in COLUMNS})
 
 
 def season_features(pitches: pa.Table, last_season: pa.Table) -> pa.Table:
-    """`last_season` holds the number of `pitches` by pitcher, stand and pitch_type."""
+    """`last_season` is the pitches of the season before, of which it needs only `CARRIED`."""
     if not len(pitches):
         return SCHEMA.empty_table()
     pitches = pitches.sort_by([(name, "ascending") for name in ("game_date", *KEY)])
     frame = pitches.to_pandas(date_as_object=False, strings_to_categorical=True)
     timeline = Timeline.of(frame)
     computed = situation(frame, timeline)
-    mix = last_season.select(["pitcher", "stand", "pitch_type", "pitches"]).to_pandas()
+    mix = last_season.select(CARRIED).to_pandas().value_counts().reset_index(name="pitches")
     computed |= Priors(frame.assign(**computed), timeline, mix).columns()
     columns = {column.name: pitches[column.name] for column in COPIED}
     for name in list(computed):

@@ -185,13 +185,19 @@ class _Build:
             changes[prefix + part] = replace(written.get(part, Part()), made_from=made_from)
         return self.tables[name].stage(changes)
 
+    def _inputs(
+        self, step: Source | Derived, parts: list[str], history: Sequence[str] = ()
+    ) -> tasks.Inputs:
+        stored = {name: self.tables[name] for name in step.inputs}
+        return {
+            name: (one.table, one.files(visible(one, parts, name in history)))
+            for name, one in stored.items()
+        }
+
     def _readings(self, source: Source, plan: Plan) -> list[tasks.Reading]:
         readings = []
         for parts in [list(plan.stale)] if source.together else [[part] for part in plan.stale]:
-            inputs = {}
-            for name in source.inputs:
-                stored = self.tables[name]
-                inputs[name] = (stored.table, stored.files(visible(stored, parts)))
+            inputs = self._inputs(source, parts)
             files = {file: fed[0] for file, fed in plan.files.items() if set(fed) & set(parts)}
             readings.append(
                 tasks.Reading(
@@ -229,15 +235,15 @@ class _Build:
 
     def _derive(self, step: Derived, plan: Plan) -> None:
         written: dict[str, Part] = {}
-        if parts := list(plan.stale):
-            arguments: dict[str, Any] = {}
-            for name in step.inputs:
-                stored = self.tables[name]
-                files = stored.files(visible(stored, parts, name in step.history))
-                arguments[name] = session.read_files(self.spark, stored.table, files)
-            if "settings" in step.parameters:
-                arguments["settings"] = plan.settings
-            frame = step(**arguments)
-            written = tasks.write_frame(frame, self.request.lake, step.table, self.run_id, parts)
+        lake, parts = self.request.lake, list(plan.stale)
+        given = {"settings": plan.settings} if "settings" in step.parameters else {}
+        if parts and step.in_memory:
+            seasons = {int(part): self._inputs(step, [part], step.history) for part in parts}
+            written = tasks.compute_seasons(self.spark, step, lake, self.run_id, seasons, given)
+        elif parts:
+            inputs = self._inputs(step, parts, step.history)
+            frames = {name: session.read_files(self.spark, *read) for name, read in inputs.items()}
+            frame = step(**frames, **given)
+            written = tasks.write_frame(frame, lake, step.table, self.run_id, parts)
         staged = self._stage(step.name, plan, written)
         self.tables[step.name] = self.tables[step.name].commit(staged)

@@ -21,12 +21,13 @@ from sportlake.lake.files import RawFile
 from sportlake.lake.parts import WHOLE, Part, PartWriter
 from sportlake.lake.source import Source, Task
 from sportlake.lake.storage import filesystem
-from sportlake.lake.table import Table
+from sportlake.lake.table import Derived, Table
 
 if TYPE_CHECKING:
     from pyspark.sql import DataFrame, SparkSession
 
 Written = dict[str, dict[str, Part]]  # table: part name: part
+Inputs = dict[str, tuple[Table, list[str]]]  # table: its declaration and files
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,7 @@ class Reading:
     run: str
     parts: list[str]
     files: dict[RawFile, str]  # file: the part that takes its issues
-    inputs: dict[str, tuple[Table, list[str]]]
+    inputs: Inputs
     settings: Mapping[str, Any]
 
 
@@ -109,6 +110,43 @@ def read_source(spark: SparkSession, readings: list[Reading]) -> Written:
             raise result
         for name, parts in result.items():
             written.setdefault(name, {}).update(parts)
+    return written
+
+
+def _compute(
+    step: Derived, lake: str, run: str, given: Mapping[str, Any], season: tuple[int, Inputs]
+) -> dict[str, Part] | Exception:
+    import pyarrow.dataset as ds
+
+    year, inputs = season
+    writer = PartWriter(lake, step.table, run)
+    try:
+        datasets = {
+            name: ds.dataset(files, table.schema, "parquet", filesystem(lake))
+            for name, (table, files) in inputs.items()
+        }
+        rows = step(season=year, **datasets, **given)
+        writer.write(rows.sort_by([(name, "ascending") for name in step.table.key]), [year])
+        return writer.close()
+    except (SportlakeError, OSError) as error:
+        return error
+
+
+def compute_seasons(
+    spark: SparkSession,
+    step: Derived,
+    lake: str,
+    run: str,
+    seasons: dict[int, Inputs],
+    given: Mapping[str, Any],
+) -> dict[str, Part]:
+    """Write a table that is computed in memory, one task a season, the latest first."""
+    tasks = spark.sparkContext.parallelize(sorted(seasons.items(), reverse=True), len(seasons))
+    written: dict[str, Part] = {}
+    for result in tasks.map(partial(_compute, step, lake, run, given)).collect():
+        if isinstance(result, Exception):
+            raise result
+        written |= result
     return written
 
 

@@ -73,11 +73,7 @@ def scout(
     season, last_game = own["season"][0].as_py(), pc.max(own["known_on"]).as_py()
     # Priors fade by the day, and should not fade away over a winter.
     as_of = min(day, pc.max(pitches["known_on"]).as_py() + timedelta(1))
-    last_season = lake.arrow(
-        "select pitcher, stand, pitch_type, max(pitches) as pitches from pitcher_arsenal "
-        "where season = ? group by all",
-        [season - 1],
-    )
+    last_season = lake.arrow("from pitches where season = ?", [season - 1])
     supposed = suppose(
         pitches, last_season, pitcher_key, as_of, [case | situation for case in cases.values()]
     )

@@ -3,16 +3,17 @@ from datetime import date, timedelta
 
 import pyarrow as pa
 import pyarrow.compute as pc
+import pyarrow.dataset as ds
 import pytest
 
 from sportlake.features.pitches import pitch_features, pitcher_arsenal, pitcher_trend
-from sportlake.features.pitches.columns import COLUMNS, KEY
+from sportlake.features.pitches.columns import COLUMNS
 from sportlake.features.pitches.replay import supposed_pitches
 from sportlake.features.pitches.season import season_features
 from sportlake.jobs.pitches import PITCHES
 
 MAY = date(2024, 5, 1)
-NO_LAST_SEASON = pitcher_arsenal.table.schema.empty_table()
+NO_LAST_SEASON = PITCHES.schema.empty_table()
 KNOWN_BEFORE = [column.name for column in COLUMNS if column.known != "after"]
 PLAIN = {
     **{"game_pk": 1, "at_bat_number": 1, "pitch_number": 1, "season": 2024, "inning": 1},
@@ -132,13 +133,12 @@ def test_a_supposed_pitch_has_the_features_that_it_gets_when_thrown():
     assert pc.unique(supposed["strikes"]).to_pylist() == [2]
 
 
-def test_a_new_season_starts_from_the_last_ones_mix(frame):
+def test_a_new_season_starts_from_the_last_ones_mix():
     old = [
         pitch(-365, game_pk=9, season=2023, at_bat_number=n, pitch_type="KN") for n in range(1, 50)
     ]
-    pitches = frame(PITCHES, [*old, pitch()])
-    rows = pitch_features(pitches, pitcher_arsenal(pitches)).orderBy("season", *KEY).collect()
-    assert (len(rows), rows[0].option1_type, rows[-1].option1_type) == (50, None, "KN")
+    (row,) = pitch_features(ds.dataset(table_of([*old, pitch()])), 2024).to_pylist()
+    assert (row["option1_type"], features(pitch())[0]["option1_type"]) == ("KN", None)
 
 
 def test_the_arsenal_holds_the_season_entering_each_day(frame):
