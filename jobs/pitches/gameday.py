@@ -26,6 +26,7 @@ CALLS = {
     "foul_runner_going": "foul",
     **dict.fromkeys(["in_play_no_out", "in_play_out_s", "in_play_run_s"], "hit_into_play"),
 }
+BALLS = ("ball", "blocked_ball", "intent_ball", "pitchout", "automatic_ball")
 EVENTS = {
     **dict.fromkeys(["groundout", "flyout", "lineout", "pop_out"], "field_out"),
     **dict.fromkeys(["ground_out", "fly_out", "line_out", "batter_interference"], "field_out"),
@@ -172,8 +173,9 @@ class _Game:
                 state = {"pitch_number": number, "balls": balls, "strikes": strikes, "outs": outs}
                 pitcher = opener if (balls, strikes) < relieved_at else closer
                 rows.append(turn | pitcher | state | self.score | _pitch(step))
-                balls += step.get("type") == "B"
-                strikes = min(strikes + (step.get("type") == "S"), 2)
+                # `type` is B, S or X in older files, but the call's own code in regenerated ones.
+                ball = rows[-1]["description"] in BALLS or step.get("type") == "B"
+                balls, strikes = balls + ball, min(strikes + (not ball), 2)
         if rows and (event := _snake(at_bat.get("event", ""))):
             rows[-1]["event"] = EVENTS.get(event, event)
         if at_bat.get("home_team_runs"):

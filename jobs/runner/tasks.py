@@ -6,10 +6,11 @@ import gc
 import os
 import pickle
 import sys
+from collections import ChainMap
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 from zipimport import zipimporter
 
 import pyarrow as pa
@@ -26,6 +27,7 @@ from sportlake.lake.table import Derived, Table
 if TYPE_CHECKING:
     from pyspark.sql import DataFrame, SparkSession
 
+Result = TypeVar("Result")
 Written = dict[str, dict[str, Part]]  # table: part name: part
 Inputs = dict[str, tuple[Table, list[str]]]  # table: its declaration and files
 
@@ -100,14 +102,19 @@ def _ready_for_next_task() -> None:
     gc.freeze()
 
 
+def _succeeded(results: Iterable[Result | Exception]) -> Iterator[Result]:
+    for result in results:
+        if isinstance(result, Exception):
+            raise result
+        yield result
+
+
 def read_source(spark: SparkSession, readings: list[Reading]) -> Written:
     # The largest go first, so that no core is left alone with one at the end.
     readings = sorted(readings, key=lambda reading: -sum(file.size for file in reading.files))
     tasks = spark.sparkContext.parallelize(readings, len(readings))
     written: Written = {}
-    for result in tasks.map(partial(_read, sharing=len(readings))).collect():
-        if isinstance(result, Exception):
-            raise result
+    for result in _succeeded(tasks.map(partial(_read, sharing=len(readings))).collect()):
         for name, parts in result.items():
             written.setdefault(name, {}).update(parts)
     return written
@@ -142,12 +149,8 @@ def compute_seasons(
 ) -> dict[str, Part]:
     """Write a table that is computed in memory, one task a season, the latest first."""
     tasks = spark.sparkContext.parallelize(sorted(seasons.items(), reverse=True), len(seasons))
-    written: dict[str, Part] = {}
-    for result in tasks.map(partial(_compute, step, lake, run, given)).collect():
-        if isinstance(result, Exception):
-            raise result
-        written |= result
-    return written
+    results = tasks.map(partial(_compute, step, lake, run, given)).collect()
+    return dict(ChainMap(*_succeeded(results)))
 
 
 def _write(
@@ -179,9 +182,5 @@ def write_frame(
     else:
         frame = frame.repartition(1).sortWithinPartitions(*table.key or table.names)
     write = partial(_write, partial(PartWriter, lake, table, run), seasons)
-    written: dict[str, Part] = {}
-    for row in frame.mapInArrow(write, "result binary").collect():
-        if isinstance(result := pickle.loads(row.result), Exception):
-            raise result
-        written |= result
-    return written
+    rows = frame.mapInArrow(write, "result binary").collect()
+    return dict(ChainMap(*_succeeded(pickle.loads(row.result) for row in rows)))

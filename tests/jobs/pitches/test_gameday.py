@@ -40,6 +40,18 @@ def test_the_count_is_rebuilt_as_before_each_pitch(read):
     assert (last["game_id"], last["description"]) == ("BOS202405010", "hit_into_play")
 
 
+def test_the_count_is_the_same_when_type_holds_the_calls_own_code(read):
+    calls = [
+        ("Ball In Dirt", "*B"),
+        ("Called Strike", "C"),
+        ("Foul", "F"),
+        ("In play, no out", "D"),
+    ]
+    inside = "".join(f'<pitch des="{call}" type="{code}"/>' for call, code in calls)
+    last = read(inning(at_bat(1, inside)))[0][-1]
+    assert (last["balls"], last["strikes"]) == (1, 2)
+
+
 def test_runs_and_outs_during_an_at_bat_count_from_the_next_pitch(read):
     running = '<runner start="3B" end="" score="T"/><runner start="1B" end=""/>'
     pitches, _ = read(
