@@ -44,13 +44,16 @@ def _batches_of_plays(file: RawFile, screen: Screen) -> Iterator[pa.Table]:
         play_id = pc.subtract(rows["play_id"], pc.multiply(rows["game_id"], PLAYS_A_GAME))
         rows = screen.identified(with_columns(rows, play_id=play_id))
         if waiting is not None:
-            rows, waiting = pa.concat_tables([waiting, rows]), None
+            rows, waiting = pa.concat_tables([waiting, rows]).combine_chunks(), None
         keys = play_keys(rows)
         if not len(keys):
             continue
         _, play, sizes = np.unique(keys, return_inverse=True, return_counts=True)
         unfinished = (sizes[play] < PLAYERS) | (keys == keys[-1])
-        waiting = rows.filter(unfinished)
-        yield rows.filter(~unfinished)
+        ready = int((~unfinished).sum())
+        if unfinished[:ready].any():
+            rows = rows.take(np.argsort(unfinished, kind="stable"))
+        waiting = rows.slice(ready)
+        yield rows.slice(0, ready)
     if waiting is not None:
         yield waiting

@@ -16,7 +16,7 @@ SPREADSHEET_FEET = {"may": "5", "jun": "6", "jul": "7"}
 
 def respell(column: pa.ChunkedArray, read: Callable[[str], Any], kind: pa.DataType) -> pa.Array:
     """Apply `read` to a text column, once for each distinct value."""
-    coded = column.combine_chunks().dictionary_encode()
+    coded = column.dictionary_encode().combine_chunks()
     return pa.array(map(read, coded.dictionary.to_pylist()), kind).take(coded.indices)
 
 
