@@ -24,7 +24,12 @@ def main() -> None:
     options = parser.parse_args()
     failed = []
     for name in SCRIPTS:
-        words = [sys.executable, Path(__file__).with_name(f"{name}.py"), "--data", options.data]
+        words = [
+            sys.executable,
+            str(Path(__file__).with_name(f"{name}.py")),
+            "--data",
+            options.data,
+        ]
         if name in ("events", "game_features"):
             words += ["--cwevent", options.cwevent]
         if subprocess.run(words).returncode:

@@ -47,7 +47,7 @@ def test_namesakes_are_listed_and_never_guessed():
 
 
 def test_an_unknown_name_gets_suggestions():
-    with pytest.raises(UsageError, match="No pitcher is called 'Left Glide'. Closest: Lefty"):
+    with pytest.raises(UsageError, match=r"No pitcher is called 'Left Glide'\. Closest: Lefty"):
         PITCHERS.one("Left Glide")
 
 
