@@ -65,7 +65,7 @@ def peer(cwevent: str, batches: Batches, scratch: Path) -> tuple[float, int]:
         """)
 
     seconds = timed(convert)
-    [(rows,)] = duckdb.sql(f"select count(*) from '{out}/events.parquet'").fetchall()
+    [(rows,)] = duckdb.execute(f"select count(*) from '{out}/events.parquet'").fetchall()
     shutil.rmtree(out)
     return seconds, rows
 

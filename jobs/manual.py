@@ -27,7 +27,7 @@ def _section(table: Table, origin: str) -> list[str]:
 
 
 def table_reference(catalog: Catalog) -> str:
-    origins = {}
+    origins: dict[str, str] = {}
     for step in catalog.ordered():
         parts = [f"`RAW/{folder}/`" for folder in step.folders] if isinstance(step, Source) else []
         parts += [f"`{name}`" for name in step.inputs]
