@@ -37,7 +37,7 @@ STARTER = [
     replace(own, sql=f"coalesce({own.sql}, {PRIORS[own.column.name]})")
     if own.column.name in PRIORS
     else own
-    for own in taken(pitchers.pitcher_daily, columns_of(pitchers.INPUTS), prefix="starter_")
+    for own in taken(pitchers.starters, columns_of(pitchers.INPUTS), prefix="starter_")
 ]
 LISTED = "coalesce(starter_id, starter_name)"  # a slate may name a rookie who has no id yet
 SIDE = [
@@ -50,7 +50,7 @@ SIDE = [
     feature(
         "starter_debut",
         "The starter has no earlier game in the lake, so the shrunk figures are a newcomer's.",
-        f"{LISTED} is not null and pitcher_daily.days_since_pitched is null",
+        f"{LISTED} is not null and starters.days_since_pitched is null",
         FLAG,
     ),
     *taken(team_games, columns_of(TRIP)),
@@ -118,7 +118,7 @@ def game_features(
     games: DataFrame,
     team_games: DataFrame,
     team_daily: DataFrame,
-    pitcher_daily: DataFrame,
+    starters: DataFrame,
     pitcher_trend: DataFrame,
     lineups: DataFrame,
     league_daily: DataFrame,
@@ -130,9 +130,6 @@ def game_features(
 ) -> DataFrame:
     """One row a game, played or scheduled, with both teams, their starters, the park, the weather,
     the prices and the result. All-Star and exhibition games are left out."""
-    # Of a hundred thousand pitcher-days a season, under five thousand are starts.
-    starts = F.broadcast(team_games.selectExpr("starter_id as player_id", "game_date as date"))
-    starters = pitcher_daily.join(starts, ["player_id", "date"], "left_semi")
     that_day = "{0}.date = team_games.game_date"
     same_team = "{0}.team = team_games.team"
     his_day = f"{{0}}.player_id = starter_id and {that_day}"
@@ -140,7 +137,7 @@ def game_features(
         "lineups": (F.broadcast(lineups), f"{same_team} and {{0}}.game_id = team_games.game_id"),
         "league": (F.broadcast(league_context(league_daily)), that_day),
         "team_daily": (team_daily, f"{same_team} and {that_day}"),
-        "pitcher_daily": (starters, his_day),
+        "starters": (starters, his_day),
         "pitcher_trend": (pitcher_trend, his_day),
     }
     factors = park_factors.withColumnRenamed("date", "game_date").alias("park_factors")

@@ -67,19 +67,30 @@ FEATURES = [
 ]
 
 
+PLAYER = Column("player_id", TEXT, "Retrosheet's id of the pitcher.", "morning")
+HISTORY = ["pitching_lines", "league_daily", "park_factors"]
+RESTED = between("days_since_pitched", 1, 20000)
+
+
+def _listed(team_games: DataFrame) -> DataFrame:
+    return team_games.where("starter_id is not null").selectExpr(
+        "starter_id as player_id", "season", "game_date"
+    )
+
+
+def _careers(pitching_lines: DataFrame, pitchers: DataFrame) -> DataFrame:
+    """The lines of these pitchers alone, so that building one season adds up no retired ones."""
+    names = F.broadcast(pitchers.select("player_id").distinct())
+    return pitching_lines.join(names, "player_id", "left_semi").selectExpr(
+        "*", "1 as games", "int(started) as starts", "if(started, outs, 0) as start_outs"
+    )
+
+
 @table(
     key=["player_id", "date"],
-    columns=[
-        Column("player_id", TEXT, "Retrosheet's id of the pitcher.", "morning"),
-        MORNING,
-        SEASON,
-        *columns_of(FEATURES),
-    ],
-    checks=[
-        between("days_since_pitched", 1, 20000),
-        Check("a career includes the season", "outs <= career_outs"),
-    ],
-    history=["pitching_lines", "league_daily", "park_factors"],
+    columns=[PLAYER, MORNING, SEASON, *columns_of(FEATURES)],
+    checks=[RESTED, Check("a career includes the season", "outs <= career_outs")],
+    history=HISTORY,
 )
 def pitcher_daily(
     team_games: DataFrame,
@@ -89,20 +100,39 @@ def pitcher_daily(
 ) -> DataFrame:
     """Each pitcher's season, career and form entering each day. His season's rows begin when he
     is first listed to start, or the morning after he first pitches."""
-    starters = team_games.where("starter_id is not null").selectExpr(
-        "starter_id as player_id", "season", "game_date"
-    )
-    # Only the careers of those who pitch in the seasons being built need adding up.
-    active = (
-        pitching_lines.join(F.broadcast(team_games.select("season").distinct()), "season", "inner")
-        .select("player_id")
-        .union(starters.select("player_id"))
-    )
-    careers = pitching_lines.join(F.broadcast(active.distinct()), "player_id", "left_semi")
-    lines = in_context(careers, league_daily, park_factors).selectExpr(
-        "*", "1 as games", "int(started) as starts", "if(started, outs, 0) as start_outs"
-    )
-    league = league_context(league_daily)
+    listed, seasons = _listed(team_games), F.broadcast(team_games.select("season").distinct())
+    appeared = pitching_lines.join(seasons, "season", "inner").select(listed.columns)
     return each_morning(
-        lines, starters, team_games, key="player_id", features=FEATURES, league=league
+        in_context(_careers(pitching_lines, appeared.union(listed)), league_daily, park_factors),
+        listed,
+        team_games,
+        key="player_id",
+        features=FEATURES,
+        league=league_context(league_daily),
+    )
+
+
+@table(
+    key=["player_id", "date"],
+    columns=[PLAYER, MORNING, SEASON, *columns_of(INPUTS)],
+    checks=[RESTED],
+    history=HISTORY,
+)
+def starters(
+    team_games: DataFrame,
+    pitching_lines: DataFrame,
+    league_daily: DataFrame,
+    park_factors: DataFrame,
+) -> DataFrame:
+    """The rates of `pitcher_daily` on the days when a pitcher is listed to start. That is one day
+    in 25, and all that `game_features` needs."""
+    listed = _listed(team_games)
+    return each_morning(
+        in_context(_careers(pitching_lines, listed), league_daily, park_factors),
+        listed,
+        team_games,
+        key="player_id",
+        features=INPUTS,
+        league=league_context(league_daily),
+        listed_days_only=True,
     )

@@ -99,6 +99,7 @@ def each_morning(
     key: str,
     features: Sequence[Feature],
     league: DataFrame | None = None,
+    listed_days_only: bool = False,
 ) -> DataFrame:
     """`features` for each subject on each morning, from its `lines` that ended before that day.
 
@@ -123,11 +124,17 @@ def each_morning(
             "subject", "season", "since", *totals, f"lead(since) over ({_IN_SEASON}) - 1 as until"
         )
     )
-    mornings = (
-        changes.join(F.broadcast(closings), "season", "inner")
-        .where("since <= coalesce(until, closing)")
-        .selectExpr("*", "explode(sequence(since, coalesce(until, closing))) as date")
-    )
+    if listed_days_only:
+        days = listed.selectExpr(f"{key} as subject", "season", "game_date as date").distinct()
+        mornings = changes.join(F.broadcast(days), ["subject", "season"], "inner").where(
+            "date between since and coalesce(until, date)"
+        )
+    else:
+        mornings = (
+            changes.join(F.broadcast(closings), "season", "inner")
+            .where("since <= coalesce(until, closing)")
+            .selectExpr("*", "explode(sequence(since, coalesce(until, closing))) as date")
+        )
     if league is not None:
         mornings = mornings.join(F.broadcast(league), "date", "left")
     return mornings.selectExpr(f"subject as {key}", "season", "date", *outputs)

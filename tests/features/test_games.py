@@ -98,7 +98,7 @@ def box_scores(games):
 def built(spark, frame):
     """Each table's rows, with every table made from the collected rows of its inputs."""
     rows = {"games": GAMES, "parks": PARKS, "team_aliases": ALIASES, **box_scores(GAMES)}
-    for step in CATALOG.ordered(["game_features"]):
+    for step in CATALOG.ordered(["game_features", "pitcher_daily"]):
         if callable(step):
             inputs = {name: frame(CATALOG.tables[name], rows.get(name, [])) for name in step.inputs}
             if "settings" in step.parameters:
@@ -151,6 +151,14 @@ def test_a_pitcher_has_no_row_before_anyone_knew_of_him(built):
         return min(r["date"] for r in rows if (r["player_id"], r["season"]) == (player, 2019))
 
     assert [first(p) for p in ("AAA-ace", "AAA-pen", "AAA-rookie")] == [april(d) for d in (1, 2, 9)]
+
+
+def test_starters_are_pitcher_dailys_rows_on_the_days_of_listed_starts(built, one):
+    listed = {(r["starter_id"], r["game_date"]) for r in built["team_games"] if r["starter_id"]}
+    assert sorted((r["player_id"], r["date"]) for r in built["starters"]) == sorted(listed)
+    for row in built["starters"]:
+        daily = one("pitcher_daily", player_id=row["player_id"], date=row["date"])
+        assert row.items() <= daily.items()
 
 
 def test_all_star_games_count_nowhere_and_postseason_games_only_as_recent_form(built, one):
