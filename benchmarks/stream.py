@@ -6,6 +6,7 @@ The rows are simulated, in the shape of pitch features: 48 numbers with gaps, an
 import argparse
 import sys
 import tempfile
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -68,17 +69,12 @@ def delivery(stream: Stream) -> list[dict[str, Any]]:
             drain(rows if stack_first else rows.map(stacked))
 
     drain(stream.where(("id", "<", BATCH)).dataset(COLUMNS, prepare, BATCH))  # Warms TensorFlow up.
-    datasets = []
+    streamed = cache(lambda: stream.dataset(COLUMNS, prepare, BATCH, seed=0))
     seconds = {
         "unbatch, shuffle, batch": timed(lambda: usual(False)),
         "the same, columns stacked first": timed(lambda: usual(True)),
-        "stream, first epoch": timed(
-            lambda: (
-                datasets.append(stream.dataset(COLUMNS, prepare, BATCH, 0)),
-                drain(datasets[0]),
-            )
-        ),
-        "stream, later epochs": timed(lambda: drain(datasets[0])),
+        "stream, first epoch": timed(lambda: drain(streamed())),
+        "stream, later epochs": timed(lambda: drain(streamed())),
     }
     usual_seconds = seconds["unbatch, shuffle, batch"]
     return [
