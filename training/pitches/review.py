@@ -45,7 +45,7 @@ def write(
         axes.plot(by_count.index, by_count["nll"], "o", label="this model")
         axes.plot(by_count.index, by_count["baseline"], "s", label="per pitcher")
         axes.set(xlabel="balls-strikes", ylabel="nll")
-        axes.legend()
+        figure.legend(loc="outside upper right", ncols=2)
     report.heading("By the type thrown")
     by_type = pitches.groupby("pitch_type")
     table = by_type[["nll", "baseline", "gain"]].mean().assign(pitches=by_type.size())

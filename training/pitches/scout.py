@@ -27,6 +27,20 @@ Suppose = Callable[[pa.Table, pa.Table, int, date, list[Case]], list[pa.Table]]
 """`features.pitches.replay.supposed_pitches`."""
 
 SIDES = {"L": "left", "R": "right"}
+NAMES = {
+    "CH": "changeup",
+    "CU": "curveball",
+    "FC": "cutter",
+    "FF": "four-seamer",
+    "FS": "splitter",
+    "FT": "two-seamer",
+    "KC": "knuckle curve",
+    "KN": "knuckleball",
+    "SI": "sinker",
+    "SL": "slider",
+    "ST": "sweeper",
+    "SV": "slurve",
+}
 LEAST_CHANCE = 0.01
 FEW_PITCHES = 100
 FORMATS = {
@@ -115,6 +129,7 @@ def _section(
     mix = [
         {
             "type": (kind := classes[index]),
+            "pitch": NAMES.get(kind, kind),
             "chance": chances[index],
             "in the zone": share_in_zone(density[index], zone) / chances[index],
             "thrown": int(thrown.get(kind, 0)),
@@ -137,8 +152,9 @@ def _section(
         f"{sample}.{caution * (len(alike) < FEW_PITCHES)} Chance and zone are forecasts; "
         "speed and whiffs are his season's to this side."
     )
-    maps = {"All pitches": density.sum(axis=0)}
-    maps |= {f"{classes[index]}: {chances[index]:.0%}": density[index] for index in likely}
+    maps = {"all pitches": density.sum(axis=0)}
+    for row, index in zip(mix, likely, strict=True):
+        maps[f"{row['pitch']}, {row['chance']:.0%}"] = density[index]
     draw(page, maps, zone, case["stand"])
     return mix
 
