@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import date
@@ -43,7 +44,7 @@ class CutFolders:
     """The raw files that a build read, copied under `scratch` and cut again for each morning."""
 
     def __init__(self, scratch: Path, steps: Iterable[Step], built: Request) -> None:
-        self.roots = {root: scratch / str(number) for number, root in enumerate(built.raw)}
+        self.scratch = scratch
         self.slate = scratch / "0" / "slate" / "leak check.csv"
         self.cuts = 0
         steps = list(steps)
@@ -57,10 +58,18 @@ class CutFolders:
                     original.parts.update(parts)
         self.originals = sorted(originals.values(), key=lambda o: (o.file.modified, o.file.name))
         self.settled: set[RawFile] = set()
+        # Files of the same name, as from two raw folders, go into separate copies.
+        seen: Counter[str] = Counter()
+        self.paths: dict[RawFile, Path] = {}
+        for original in self.originals:
+            # A zip member's name is its maker's choice, and must not lead out of the copy.
+            name = "/".join(part for part in original.name.split("/") if part not in ("", ".."))
+            self.paths[original.file] = scratch / str(seen[name.lower()]) / name
+            seen[name.lower()] += 1
 
     @property
     def folders(self) -> list[Path]:
-        return [folder for folder in self.roots.values() if folder.exists()]
+        return sorted(self.scratch.iterdir())
 
     def cut_at(self, morning: date, slate: pa.Table) -> None:
         """Move on to `morning`, with the games that were then under way or due in a slate."""
@@ -76,9 +85,7 @@ class CutFolders:
         csv.write_csv(slate, self.slate)
 
     def _put(self, original: _Original, content: bytes | None, modified: int) -> None:
-        root = max((root for root in self.roots if original.file.url.startswith(root)), key=len)
-        # A zip member's name is its maker's choice, and must not lead out of the copy.
-        path = self.roots[root].joinpath(*(p for p in original.name.split("/") if p != ".."))
+        path = self.paths[original.file]
         if content is None:
             path.unlink(missing_ok=True)
         elif not path.exists() or path.read_bytes() != content:

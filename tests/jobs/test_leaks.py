@@ -55,10 +55,13 @@ def winners(games):
 
 
 @pytest.fixture(scope="module")
-def changed(demo_raw, spark):
+def changed(demo_raw, spark, tmp_path_factory):
+    raw = tmp_path_factory.mktemp("linked")
+    for folder in demo_raw.iterdir():
+        (raw / folder.name).symlink_to(folder)
     catalog = Catalog((*discover().ordered(["games"]), planted, winners))
     report = check_leaks(
-        [demo_raw], range(2021, 2022), dates=[RESUMED, DOUBLE_HEADER], spark=spark, catalog=catalog
+        [raw], range(2021, 2022), dates=[RESUMED, DOUBLE_HEADER], spark=spark, catalog=catalog
     )
     return {(row["table"], row["cut"]): row["changed"] for row in report.to_pylist()}
 
