@@ -1,12 +1,9 @@
 """The one reader of tables that people save: CSV, workbooks and Parquet, by header."""
 
-import csv
 import io
 import re
-import zipfile
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -18,126 +15,16 @@ from sportlake.lake.cells import NULL_WORDS, AmbiguousError, CellReader
 from sportlake.lake.errors import InputError
 from sportlake.lake.files import (
     MEGABYTE,
-    MOST_BYTES_AT_ONCE,
     RawFile,
-    expansion_limit,
     not_utf8,
-    too_large,
 )
+from sportlake.lake.headers import DELIMITERS, Header, find_header, plain
+from sportlake.lake.workbooks import WORKBOOKS, as_csv
 
 Types = Mapping[str, pa.DataType]
 SetAside = Callable[[str, int | None, str], None]
 
-DELIMITERS = ",;\t|"
-HEADER_BYTES = 64 * 1024
-HEADER_LINES = 30
 BLOCK_BYTES = 8 * MEGABYTE  # also the longest line
-MOST_CELLS = 10_000_000
-WORKBOOKS = (".xlsx", ".xls", ".ods")
-
-
-class _Header(NamedTuple):
-    line: int
-    delimiter: str
-    names: list[str]
-    has_rows: bool = True
-
-
-@lru_cache(maxsize=4096, typed=True)
-def plain(name: object) -> str:
-    """A header without case, spaces or punctuation: `Plate X` and `plate_x` are both `platex`."""
-    return re.sub(r"[\W_]+", "", str(name).lower())
-
-
-def _refuse_huge(file: RawFile, book: zipfile.ZipFile) -> None:
-    """A sheet is read as a full rectangle, so one far-off cell can cost more than a long file."""
-    limit = min(expansion_limit(file.size), MOST_BYTES_AT_ONCE)
-    if sum(entry.file_size for entry in book.infolist()) > limit:
-        raise too_large(file.name, limit)
-    for name in book.namelist():
-        if name.startswith("xl/worksheets/"):
-            cells = re.findall(rb' r="([A-Z]+)(\d+)"[^>/]*>', book.read(name))
-            letters = max((column for column, _ in cells), key=lambda c: (len(c), c), default=b"")
-            width = sum((letter - 64) * 26**place for place, letter in enumerate(letters[::-1]))
-            if width * max((int(row) for _, row in cells), default=0) > MOST_CELLS:
-                raise InputError(
-                    file.name, None, f"a sheet passes the limit of {MOST_CELLS:,} cells"
-                )
-
-
-def read_sheets(file: RawFile) -> dict[str, list[list[Any]]]:
-    """Each sheet as rows of cells, from row 1. An empty cell is '', and a CSV is one sheet."""
-    from python_calamine import CalamineError, CalamineWorkbook
-
-    if not file.basename.endswith(WORKBOOKS):
-        return {"": _csv_rows(file)}
-    content = io.BytesIO(file.read_bytes())
-    try:
-        if zipfile.is_zipfile(content):
-            _refuse_huge(file, zipfile.ZipFile(content))
-        content.seek(0)
-        book = CalamineWorkbook.from_filelike(content)
-        return {
-            name: book.get_sheet_by_name(name, load_merged_cells=False).to_python(
-                skip_empty_area=False
-            )
-            for name in book.sheet_names
-        }
-    except (CalamineError, zipfile.BadZipFile) as error:
-        raise InputError(file.name, None, f"it is not a readable workbook ({error})") from error
-
-
-def _csv_rows(file: RawFile) -> list[list[str]]:
-    if not (text := file.read_text()).strip():
-        return []
-    rows = csv.reader(io.StringIO(text, newline=""), delimiter=_find_header(file).delimiter)
-    try:
-        return list(rows)
-    except csv.Error as error:
-        raise InputError(file.name, rows.line_num, str(error)) from error
-
-
-def _as_csv(file: RawFile) -> RawFile:
-    if not file.basename.endswith(WORKBOOKS):
-        return file
-    filled = [rows for rows in read_sheets(file).values() if rows]
-    if len(filled) > 1:
-        raise InputError(file.name, None, "it has several sheets; save each as its own file")
-    text = io.StringIO()
-    csv.writer(text).writerows(
-        [int(cell) if isinstance(cell, float) and cell.is_integer() else cell for cell in row]
-        for rows in filled
-        for row in rows
-    )
-    return RawFile.holding(f"{file.name}.csv", text.getvalue().encode())
-
-
-def _find_header(file: RawFile) -> _Header:
-    """The first line that is nearly as wide as the widest, so that titles are passed over."""
-    with file.open() as stream:
-        start = stream.read(HEADER_BYTES)
-    if b"\0" in start:
-        raise not_utf8(file.name, 1)
-    lines = [line.decode("utf-8-sig", "replace") for line in start.splitlines()[: HEADER_LINES + 1]]
-    if lines and lines[0].lstrip().lower().startswith(("<!doctype", "<html")):
-        raise InputError(file.name, 1, "it is a web page, not a table; download it again")
-    if len(start) == HEADER_BYTES and len(lines) == 1:
-        raise InputError(file.name, 1, f"the header passes the limit of {HEADER_BYTES} bytes")
-    unquoted = ["".join(line.split('"')[::2]) for line in lines]
-    delimiter = max(DELIMITERS, key=lambda mark: _columns_made_by(mark, unquoted))
-    rows = [next(csv.reader([line], delimiter=delimiter), []) for line in lines]
-    widths = [len(row) - [*map(str.strip, row)].count("") for row in rows]
-    for number, (row, width) in enumerate(zip(rows, widths, strict=True), 1):
-        if width > max(widths) / 2:
-            return _Header(number, delimiter, [*map(plain, row)], len(lines) > number)
-    raise InputError(file.name, None, "it is empty")
-
-
-def _columns_made_by(delimiter: str, lines: list[str]) -> tuple[int, int]:
-    """How many lines the delimiter splits evenly, and into how much."""
-    counts = [count for line in lines if (count := line.count(delimiter))]
-    usual = max(counts, key=lambda count: (counts.count(count), count), default=0)
-    return counts.count(usual), usual
 
 
 def _parquet(file: RawFile) -> pq.ParquetFile:
@@ -151,11 +38,11 @@ def header(file: RawFile) -> list[str]:
     """The file's column names, made `plain`."""
     if file.basename.endswith(".parquet"):
         return [plain(name) for name in _parquet(file).schema_arrow.names]
-    return _find_header(_as_csv(file)).names
+    return find_header(as_csv(file)).names
 
 
 def _positions(
-    file: RawFile, found: _Header, required: Types, wanted: Types, aliases: Mapping[str, str]
+    file: RawFile, found: Header, required: Types, wanted: Types, aliases: Mapping[str, str]
 ) -> dict[str, int]:
     """Where each wanted column is. Its own name wins over an alias, and a first over a repeat."""
     spellings = [(name, name) for name in wanted] + list(aliases.items())
@@ -169,7 +56,7 @@ def _positions(
 
 
 def _csv_batches(
-    file: RawFile, found: _Header, positions: dict[str, int], set_aside: SetAside
+    file: RawFile, found: Header, positions: dict[str, int], set_aside: SetAside
 ) -> Iterator[tuple[dict[str, pa.Array], np.ndarray]]:
     if not found.has_rows:
         return
@@ -259,13 +146,13 @@ def read_batches(
     wanted = {**required, **(optional or {})}
     if file.basename.endswith(".parquet"):
         source = _parquet(file)
-        found = _Header(1, ",", [plain(name) for name in source.schema_arrow.names])
+        found = Header(1, ",", [plain(name) for name in source.schema_arrow.names])
         batches = _parquet_batches(source, _positions(file, found, required, wanted, aliases or {}))
     else:
-        text = _as_csv(file)
-        found = _find_header(text)
+        text = as_csv(file)
+        found = find_header(text)
         if headings:
-            found = _Header(0, found.delimiter, [plain(name) for name in headings])
+            found = Header(0, found.delimiter, [plain(name) for name in headings])
         positions = _positions(file, found, required, wanted, aliases or {})
         batches = _csv_batches(
             text, found, positions, lambda _, line, reason: set_aside(file.name, line, reason)

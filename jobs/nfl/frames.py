@@ -17,9 +17,10 @@ from sportlake.jobs.nfl.spellings import event, respell
 from sportlake.jobs.nfl.tables import BALL, LONE_FRAME, NFL_RUSHES, NFL_TRACKING
 from sportlake.jobs.nfl.tracking import Screen, among, missing, numbers, play_keys, with_columns
 from sportlake.lake.files import RawFile
+from sportlake.lake.headers import plain
 from sportlake.lake.source import Task
 from sportlake.lake.table import FLAG, TEXT, Table
-from sportlake.lake.tabular import header, plain
+from sportlake.lake.tabular import header
 
 
 def read_frames(

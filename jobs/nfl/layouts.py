@@ -9,8 +9,9 @@ from dataclasses import dataclass
 import pyarrow as pa
 
 from sportlake.lake.files import RawFile
+from sportlake.lake.headers import plain
 from sportlake.lake.table import DATE, INT, LONG, REAL, TEXT
-from sportlake.lake.tabular import SetAside, header, plain, read_batches
+from sportlake.lake.tabular import SetAside, header, read_batches
 
 # Our name for a column: its type, and the headers that it has had.
 Columns = Mapping[str, tuple[pa.DataType, str]]

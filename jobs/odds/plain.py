@@ -13,8 +13,9 @@ from sportlake.jobs.odds.prices import CLOSING, MARKETS
 from sportlake.jobs.odds.workbook import SetAside
 from sportlake.lake.errors import InputError
 from sportlake.lake.files import RawFile
+from sportlake.lake.headers import plain
 from sportlake.lake.table import DATE, INT, TEXT
-from sportlake.lake.tabular import header, plain, read_rows, rewrite
+from sportlake.lake.tabular import header, read_rows, rewrite
 
 PRICES = [column for market in MARKETS for column in market.quoted]
 GAME = {"date": DATE, "home": TEXT, "away": TEXT}

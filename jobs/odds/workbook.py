@@ -12,7 +12,8 @@ from typing import Any, NamedTuple
 from sportlake.jobs.matching import Listing, Side
 from sportlake.lake.errors import InputError
 from sportlake.lake.files import RawFile
-from sportlake.lake.tabular import plain, read_sheets
+from sportlake.lake.headers import plain
+from sportlake.lake.workbooks import read_sheets
 
 SetAside = Callable[[str, int | None, str, int | None], None]
 Cells = dict[str, Any]

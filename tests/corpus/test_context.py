@@ -9,7 +9,7 @@ from sportlake.lake import Lake
 from sportlake.lake.files import list_files
 from sportlake.lake.settings import table_settings
 from sportlake.lake.source import Task
-from sportlake.lake.tabular import read_sheets
+from sportlake.lake.workbooks import read_sheets
 
 
 @pytest.fixture(scope="module")

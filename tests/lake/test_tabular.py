@@ -128,7 +128,7 @@ def test_a_small_file_that_expands_to_gigabytes_is_refused_under_a_memory_cap(
     tmp_path, name, content, call
 ):
     (tmp_path / name).write_bytes(content())
-    code = f"from sportlake.lake.tabular import *; file = RawFile.at('{name}'); {call}"
+    code = f"from sportlake.lake.workbooks import *; file = RawFile.at('{name}'); {call}"
     result = subprocess.run(
         [sys.executable, "-c", code],
         cwd=tmp_path,
