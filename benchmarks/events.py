@@ -104,7 +104,7 @@ def main() -> None:
         every = sorted({season for season, _ in batches})
         # Untimed: the first build after an install also compiles the replay.
         cold_build("events", raws, every[:1], scratch)
-        for seasons in (every[-1:], every):
+        for seasons in (every[-1:], every[-10:], every):
             ours, lake = cold_build("events", raws, seasons, scratch)
             chosen = {key: names for key, names in batches.items() if key[0] in seasons}
             theirs, their_rows = peer(options.cwevent, chosen, scratch)
@@ -122,7 +122,7 @@ def main() -> None:
     report(f"events from raw files, on {CORES} cores", rows)
     if added := len(every) - 1:
         ours_each, theirs_each = (
-            (rows[1][s] - rows[0][s]) / added for s in ("sportlake s", "peer s")
+            (rows[-1][s] - rows[0][s]) / added for s in ("sportlake s", "peer s")
         )
         each = {
             "sportlake s": ours_each,

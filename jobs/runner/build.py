@@ -206,17 +206,22 @@ class _Build:
             )
         return readings
 
-    def _read(self, source: Source, plan: Plan) -> None:
-        written = tasks.read_source(self.spark, self._readings(source, plan)) if plan.stale else {}
-        staged = {t.name: self._stage(t.name, plan, written.get(t.name, {})) for t in source.tables}
+    def _refuse_to_empty(self, source: Source, staged: dict[str, dict[str, Part]]) -> None:
+        """Catches a vanished subfolder. Rows matched to games may rightly go with those games."""
+        if self.request.drop_missing or any(self.tables[n].table.seasonal for n in source.inputs):
+            return
         for name, parts in staged.items():
             before = self.tables[name]
-            emptied = before.folders and before.files(before.parts) and not before.files(parts)
-            if emptied and not self.request.drop_missing:
+            if before.folders and before.files(before.parts) and not before.files(parts):
                 raise SportlakeError(
                     f"The raw files no longer give {name} any rows, so nothing was changed. "
                     "Restore them, or pass --drop-missing to empty it."
                 )
+
+    def _read(self, source: Source, plan: Plan) -> None:
+        written = tasks.read_source(self.spark, self._readings(source, plan)) if plan.stale else {}
+        staged = {t.name: self._stage(t.name, plan, written.get(t.name, {})) for t in source.tables}
+        self._refuse_to_empty(source, staged)
         for name, parts in staged.items():
             self.tables[name] = self.tables[name].commit(parts, plan.folders)
         with self._reporting:

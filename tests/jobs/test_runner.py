@@ -162,6 +162,15 @@ def test_a_vanished_folder_never_empties_a_table_unasked(place):
     assert place.rows() == []
 
 
+def test_files_that_no_longer_hold_any_row_never_empty_a_table_unasked(place):
+    place.build(tables=["scores"])
+    for season in (2001, 2002, 2003):
+        place.write(season, "")
+    with pytest.raises(SportlakeError, match="no longer give scores any rows"):
+        place.build()
+    assert len(place.rows("from scores")) == 3
+
+
 def test_an_absent_source_is_reported_once_and_gives_empty_tables(place):
     shutil.rmtree(place.raw / "box")
     said = []
