@@ -91,7 +91,7 @@ def daily_lines(counts: DataFrame) -> DataFrame:
     key=["date"],
     columns=[MORNING, SEASON, *columns_of(WEIGHTS + RATES)],
     checks=[between("woba", 0, 2), between("k_pct", 0, 1)],
-    history=["pitching_lines"],
+    last_season=["pitching_lines"],
 )
 def league_daily(games: DataFrame, pitching_lines: DataFrame) -> DataFrame:
     """The run environment entering each day, from this regular season's earlier games. Until

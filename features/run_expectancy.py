@@ -53,7 +53,7 @@ VALUES = [
     key=["date"],
     columns=[MORNING, SEASON, *columns_of(EXPECTED + VALUES)],
     checks=[between("on_none_outs_0", 0, 20)],
-    history=["events"],
+    last_season=["events"],
 )
 def run_expectancy(games: DataFrame, events: DataFrame) -> DataFrame:
     """The 24 base-out run expectancies and the measured linear weights entering each day, over

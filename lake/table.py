@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import inspect
-from collections.abc import Callable, Sequence
+import math
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -93,7 +94,7 @@ class Derived:
 
     table: Table
     function: Callable[..., DataFrame | pa.Table]
-    history: Sequence[str]
+    reach: Mapping[str, float]  # input: how many seasons back it is read
 
     @property
     def name(self) -> str:
@@ -125,13 +126,15 @@ def table(
     columns: Sequence[Column],
     checks: Sequence[Check] = (),
     history: Sequence[str] = (),
+    last_season: Sequence[str] = (),
     group_rows: int = Table.group_rows,
 ) -> Callable[[Callable[..., DataFrame | pa.Table]], Derived]:
     """Declare the table that a function computes, named and described as the function is.
 
     The parameters name the input tables; one called `settings` receives conf/tables/NAME.yaml.
     The table has the seasons of its first input. A season's rows may use only the same season
-    of each input, and also the earlier seasons of the inputs listed in `history`.
+    of each input, all earlier seasons of those in `history`, and the one before of those in
+    `last_season`.
 
     A function with a `season` parameter is called in one Spark task a season, on Arrow datasets,
     and returns an Arrow table. Wide results made with NumPy then skip the JVM's row conversions.
@@ -140,6 +143,7 @@ def table(
     def declare(function: Callable[..., DataFrame | pa.Table]) -> Derived:
         description = " ".join((function.__doc__ or "").split("\n\n")[0].split())
         declared = Table(function.__name__, description, key, columns, checks, group_rows)
-        return Derived(declared, function, history)
+        reach = dict.fromkeys(last_season, 1.0) | dict.fromkeys(history, math.inf)
+        return Derived(declared, function, reach)
 
     return declare

@@ -185,12 +185,11 @@ class _Build:
             changes[prefix + part] = replace(written.get(part, Part()), made_from=made_from)
         return self.tables[name].stage(changes)
 
-    def _inputs(
-        self, step: Source | Derived, parts: list[str], history: Sequence[str] = ()
-    ) -> tasks.Inputs:
+    def _inputs(self, step: Step, parts: list[str]) -> tasks.Inputs:
         stored = {name: self.tables[name] for name in step.inputs}
+        reach = step.reach if isinstance(step, Derived) else {}
         return {
-            name: (one.table, one.files(visible(one, parts, name in history)))
+            name: (one.table, one.files(visible(one, parts, reach.get(name, 0))))
             for name, one in stored.items()
         }
 
@@ -243,10 +242,10 @@ class _Build:
         lake, parts = self.request.lake, list(plan.stale)
         given = {"settings": plan.settings} if "settings" in step.parameters else {}
         if parts and step.in_memory:
-            seasons = {int(part): self._inputs(step, [part], step.history) for part in parts}
+            seasons = {int(part): self._inputs(step, [part]) for part in parts}
             written = tasks.compute_seasons(self.spark, step, lake, self.run_id, seasons, given)
         elif parts:
-            inputs = self._inputs(step, parts, step.history)
+            inputs = self._inputs(step, parts)
             frames = {name: session.read_files(self.spark, *read) for name, read in inputs.items()}
             frame = step(**frames, **given)
             written = tasks.write_frame(frame, lake, step.table, self.run_id, parts)

@@ -63,18 +63,18 @@ def require_raw(raw: Sequence[str]) -> None:
             )
 
 
-def visible(stored: Stored, parts: Sequence[str], history: bool = False) -> dict[str, Part]:
+def visible(stored: Stored, parts: Sequence[str], reach: float = 0) -> dict[str, Part]:
     """The parts of an input that these parts of a table may read."""
     return {
         name: found
         for name, found in sorted(stored.parts.items())
         if found.files
-        and (WHOLE in (name, *parts) or name in parts or (history and name < max(parts)))
+        and (WHOLE in (name, *parts) or any(0 <= int(p) - int(name) <= reach for p in parts))
     }
 
 
-def _digests(stored: Stored, part: str, history: bool = False) -> list[tuple[str, str]]:
-    return [(name, found.digest) for name, found in visible(stored, [part], history).items()]
+def _digests(stored: Stored, part: str, reach: float = 0) -> list[tuple[str, str]]:
+    return [(name, found.digest) for name, found in visible(stored, [part], reach).items()]
 
 
 def _filled(stored: Stored) -> set[str]:
@@ -92,7 +92,7 @@ def _plan_derived(step: Derived, tables: Mapping[str, Stored]) -> Plan:
     if parts and not step.table.seasonal:
         parts = {WHOLE}
     for part in sorted(parts):
-        inputs = [_digests(tables[name], part, name in step.history) for name in step.inputs]
+        inputs = [_digests(tables[name], part, step.reach.get(name, 0)) for name in step.inputs]
         if (made_from := digest(code, plan.settings, inputs)) != _made_from(own, part):
             plan.stale[part] = made_from
     plan.removed, plan.unbuilt = sorted(set(own.parts) - parts), not own.reusable

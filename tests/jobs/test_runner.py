@@ -121,6 +121,19 @@ def test_a_correction_rebuilds_its_season_and_later_careers_only(place):
     assert place.rows("from data_issues") == []
 
 
+def test_a_table_that_reads_only_last_season_is_spared_older_corrections(place):
+    @table(key=["team", "season"], columns=careers.table.columns, last_season=["scores"])
+    def pairs(scores):
+        two = "over (partition by team order by season range 1 preceding)"
+        return scores.selectExpr("season", "team", f"sum(runs) {two} as total")
+
+    place.build(catalog := Catalog((pairs, SOURCE)))
+    place.write(2001, "AAA,11")
+    place.build(catalog)
+    assert place.rows("select total from pairs order by season") == [(11,), (12,), (2,)]
+    assert place.rows("select seasons from runs order by started")[-1] == ("2001-2002",)
+
+
 def test_seasons_limits_what_is_read_and_deletes_nothing(place):
     place.build(seasons=range(2002, 2004))
     assert place.rows() == [(2002, 1), (2003, 2)]
