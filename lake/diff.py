@@ -31,6 +31,8 @@ def diff(lake: Lake, before: Snapshot, after: Snapshot) -> pa.Table:
     with connect(lake.path) as connection:
         for name, one, other in (("earlier", before, after), ("later", after, before)):
             files = sorted(set(one.files) - set(other.files))
+            if not all(map(one.filesystem.exists, files)):
+                raise UsageError(f"`clean` has removed version {one.version} of {one.name}.")
             define(connection, name, files, one.schema, one.partitioned)
         return connection.sql(f"""
             with gone as (

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import threading
 import time
 import traceback
@@ -163,7 +164,7 @@ class _Build:
                     "status": "failed" if fault else "built",
                     "started": started,
                     "seconds": seconds,
-                    "seasons": spans([*plan.stale, *plan.removed]) if plan else None,
+                    "seasons": spans([*plan.stale, *plan.removed], math.inf) if plan else None,
                     "inputs": ", ".join(inputs),
                     "version": snapshot.version if snapshot else None,
                     "row_count": rows,

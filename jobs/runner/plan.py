@@ -48,10 +48,12 @@ class Plan:
         return not (self.stale or self.removed or self.unbuilt)
 
 
-def spans(parts: Iterable[str]) -> str:
-    """Seasons as people write them: 2010-2012, 2019."""
+def spans(parts: Iterable[str], most: float = 3) -> str:
+    """Seasons as people write them: 2010-2012, 2019. More than `most` spans are summed up."""
     seasons = sorted(int(part) for part in parts if part != WHOLE)
     runs = [[s for _, s in run] for _, run in groupby(enumerate(seasons), lambda p: p[1] - p[0])]
+    if len(runs) > most:
+        return f"{len(seasons)} seasons in {seasons[0]}-{seasons[-1]}"
     return ", ".join(f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in runs)
 
 

@@ -1,8 +1,10 @@
 """Saving small tables, and reading, comparing and cleaning their versions."""
 
 import json
+import os
 import subprocess
 import sys
+from pathlib import Path
 
 import pyarrow as pa
 import pytest
@@ -81,10 +83,13 @@ def test_diff_shows_the_last_change_or_any_span(lake):
 
 def test_cleaning_keeps_pinned_and_current_versions_and_nothing_else(lake):
     lake.pin("tally", 0, "a model")
+    for file in Path(lake.path).glob("tally/*.parquet"):
+        os.utime(file, (1, 1))  # what counts is when a file left the table, not when it was written
     assert clean(lake, keep_days=1) == {"tally": 0}
     assert clean(lake, keep_days=0) == {"tally": 1}
     kept = [lake.snapshot("tally", version) for version in (0, 1, None)]
     assert [s.filesystem.exists(s.files[0]) for s in kept] == [True, False, True]
+    assert "`clean` has removed version 1" in run(lake, "diff", "tally").output
     add(lake, "Z", 4)
     assert len(lake.read("tally")) == 3
 
