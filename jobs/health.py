@@ -64,7 +64,7 @@ def audits(lake: Lake, catalog: Catalog) -> dict[str, list[str]]:
             if set(table.names) <= set(snapshot.schema.names):
                 found = audit(lake.path, table, snapshot.files, partitioned=snapshot.partitioned)
             else:
-                found = ["it was built by an earlier release; run `sportlake build`"]
+                found = ["its columns have changed since it was built; run `sportlake build`"]
             failures[table.name] = found
     return failures
 
