@@ -2,7 +2,7 @@ from datetime import datetime
 
 import click
 
-from sportlake.cli.options import lake_option, raw_option, seasons_option
+from sportlake.cli.options import DAY, lake_option, raw_option, seasons_option
 
 
 @click.command()
@@ -14,7 +14,7 @@ from sportlake.cli.options import lake_option, raw_option, seasons_option
 @click.option(
     "--date",
     "dates",
-    type=click.DateTime(["%Y-%m-%d"]),
+    type=DAY,
     multiple=True,
     help="Cut here instead. May repeat.",
 )

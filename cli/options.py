@@ -6,6 +6,8 @@ from typing import Any
 
 import click
 
+DAY = click.DateTime(["%Y-%m-%d"])
+
 
 def _or_setting(name: str) -> Callable[[click.Context, click.Parameter, Any], Any]:
     def choose(context: click.Context, parameter: click.Parameter, value: Any) -> Any:

@@ -4,8 +4,7 @@ from datetime import date, datetime
 
 import click
 
-from sportlake.cli.options import lake_option
-from sportlake.cli.train import DAY
+from sportlake.cli.options import DAY, lake_option
 
 
 @click.command()

@@ -5,8 +5,7 @@ from pathlib import Path
 
 import click
 
-from sportlake.cli.options import lake_option
-from sportlake.cli.train import DAY
+from sportlake.cli.options import DAY, lake_option
 
 
 @click.command("predict")

@@ -6,8 +6,7 @@ from pathlib import Path
 
 import click
 
-from sportlake.cli.options import format_option, lake_option
-from sportlake.cli.train import DAY
+from sportlake.cli.options import DAY, format_option, lake_option
 
 
 def _count(_: click.Context, __: click.Parameter, text: str | None) -> tuple[int, int] | None:

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import click
 
-from sportlake.cli.options import format_option, lake_option
-from sportlake.cli.train import DAY, out_option, seed_option
+from sportlake.cli.options import DAY, format_option, lake_option
+from sportlake.cli.train import out_option, seed_option
 
 
 @click.command("search")

@@ -6,9 +6,7 @@ from typing import Any
 
 import click
 
-from sportlake.cli.options import lake_option
-
-DAY = click.DateTime(["%Y-%m-%d"])
+from sportlake.cli.options import DAY, lake_option
 
 
 def _settings(context: click.Context, option: click.Parameter, pairs: list[str]) -> dict[str, Any]:

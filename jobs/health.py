@@ -15,16 +15,15 @@ from sportlake.lake.reader import Lake
 from sportlake.lake.snapshot import Snapshot
 from sportlake.lake.source import Source
 from sportlake.lake.sql import identifier
+from sportlake.lake.table import date_column
 
 FAILED = "failed: "
 
 
 def _latest_date(lake: Lake, snapshot: Snapshot) -> Any:
-    for column in ("game_date", "date"):
-        if column in snapshot.schema.names:
-            latest = f"select max({column}) from {identifier(snapshot.name)}"
-            return lake.arrow(latest)[0][0].as_py()
-    return None
+    if (column := date_column(snapshot.schema.names)) is None:
+        return None
+    return lake.arrow(f"select max({column}) from {identifier(snapshot.name)}")[0][0].as_py()
 
 
 def status(lake: Lake, catalog: Catalog) -> pa.Table:

@@ -27,7 +27,7 @@ from sportlake.lake.errors import SportlakeError, UsageError
 from sportlake.lake.reader import Lake
 from sportlake.lake.sql import connect, define, identifier
 from sportlake.lake.storage import Place, address
-from sportlake.lake.table import DATE, LONG, TEXT, Derived, Table
+from sportlake.lake.table import DATE, LONG, TEXT, Derived, Table, date_column
 
 if TYPE_CHECKING:
     from pyspark.sql import SparkSession
@@ -44,12 +44,8 @@ OCCASIONS = {
 }
 
 
-def date_column(table: Table) -> str | None:
-    return next((name for name in ("date", "game_date") if name in table.names), None)
-
-
 def features_of(table: Table, *labels: str) -> list[str]:
-    fixed = {*table.key, "season", date_column(table)}
+    fixed = {*table.key, "season", date_column(table.names)}
     return [c.name for c in table.columns if c.known in labels and c.name not in fixed]
 
 
@@ -91,7 +87,7 @@ def compare(full: Lake, cut: Lake, table: Table, morning: date, slate: pa.Table)
     `morning` columns must agree on every row that could be foreseen, and `first_pitch` columns on
     those of finished games.
     """
-    day, key = date_column(table), ", ".join(map(identifier, table.key))
+    day, key = date_column(table.names), ", ".join(map(identifier, table.key))
     early, late = features_of(table, "morning"), features_of(table, "first_pitch")
     finished = f"{day} < $day"
     if "game_id" in table.names:
@@ -165,7 +161,7 @@ def check_leaks(
     checked = [
         step.table
         for step in catalog.ordered(tables)
-        if isinstance(step, Derived) and date_column(step.table)
+        if isinstance(step, Derived) and date_column(step.table.names)
         if features_of(step.table, "morning", "first_pitch")
     ]
     names = ["games", *(table.name for table in checked)]

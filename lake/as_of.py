@@ -13,12 +13,12 @@ import pyarrow as pa
 
 from sportlake.lake.errors import UsageError, unknown
 from sportlake.lake.sql import connect, define, identifier
+from sportlake.lake.table import date_column
 
 if TYPE_CHECKING:
     from sportlake.lake.reader import Lake
     from sportlake.lake.snapshot import Snapshot
 
-DATE_NAMES = ("date", "game_date")
 # 06:00 Eastern in summer. Before it, last night's games may not be over.
 MORNING_UTC = pd.Timedelta(hours=10)
 PLAIN_DATE = r"[\d/-]+([ T]00:00(:00(\.0+)?)?)?"
@@ -74,9 +74,8 @@ def features_as_of(
 
 
 def _date_column(names: Sequence[str], otherwise: str) -> str:
-    for name in DATE_NAMES:
-        if name in names:
-            return name
+    if name := date_column(names):
+        return name
     raise UsageError(otherwise)
 
 

@@ -37,10 +37,14 @@ class Part:
         return [path for path, _, _ in self.files]
 
 
+def require_columns(table: Table, given: Collection[str]) -> None:
+    if missing := set(table.names) - set(given):
+        raise SportlakeError(f"{table.name} was given no {', '.join(sorted(missing))}.")
+
+
 def conform(table: Table, rows: pa.Table | pa.RecordBatch) -> pa.Table:
     """The declared columns in the declared types. Text may stay dictionary-coded, for speed."""
-    if missing := set(table.names) - set(rows.schema.names):
-        raise SportlakeError(f"{table.name} was given no {', '.join(sorted(missing))}.")
+    require_columns(table, rows.schema.names)
     columns = []
     for column in table.columns:
         values = rows[column.name]

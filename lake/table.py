@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import inspect
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -44,6 +44,11 @@ class Column:
 SEASON = Column("season", INT, "The season, named by the year in which it starts.", "morning")
 
 
+def date_column(names: Container[str]) -> str | None:
+    """Which of these columns dates a row, if any does."""
+    return next((name for name in ("date", "game_date") if name in names), None)
+
+
 @dataclass(frozen=True)
 class Check:
     """A condition in DuckDB SQL that no row may make false. Null passes."""
@@ -78,6 +83,10 @@ class Table:
     @property
     def names(self) -> list[str]:
         return [column.name for column in self.columns]
+
+    @property
+    def types(self) -> dict[str, pa.DataType]:
+        return {column.name: column.type for column in self.columns}
 
     @property
     def schema(self) -> pa.Schema:

@@ -189,7 +189,7 @@ def save(
 
 
 def _rows_kept(snapshot: Snapshot, table: Table, replace: Mapping[str, Any] | None) -> pa.Table:
-    schema = pa.schema({column.name: column.type for column in table.columns})
+    schema = pa.schema(table.types)
     # Reading with the declared schema leaves a column that is new since then null.
     rows = pq.read_table(
         snapshot.files, schema=schema, filesystem=snapshot.filesystem, partitioning=None

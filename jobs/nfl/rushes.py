@@ -11,7 +11,7 @@ from sportlake.features import rush_geometry as geometry
 from sportlake.features.rush_geometry import PLAYERS
 from sportlake.jobs.nfl import spellings
 from sportlake.jobs.nfl.spellings import respell
-from sportlake.jobs.nfl.tables import NFL_RUSHES
+from sportlake.jobs.nfl.tables import NFL_RUSHES, TRACKED
 from sportlake.jobs.nfl.tracking import END_ZONE, Screen, numbers, play_keys, with_columns
 from sportlake.lake.table import INT, REAL, TEXT
 
@@ -19,14 +19,7 @@ QUARTER_SECONDS = 900
 REAL_SECONDS_A_CLOCK_SECOND = 3.1  # a game's sixty minutes take a little over three hours
 SLOT_ENDS = [15 * 60, 18 * 60 + 30]
 MEASURED = [
-    "jersey",
-    "x",
-    "y",
-    "speed",
-    "acceleration",
-    "distance",
-    "direction",
-    "orientation",
+    *TRACKED,
     "height",
     "weight",
     "age",

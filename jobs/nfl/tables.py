@@ -19,6 +19,7 @@ from sportlake.lake.table import (
 BALL = 0
 LONE_FRAME = 0
 FLOATS = pa.list_(pa.float32())
+TRACKED = ["jersey", "x", "y", "speed", "acceleration", "distance", "direction", "orientation"]
 
 PLAY = [
     SEASON,
@@ -96,19 +97,7 @@ NFL_RUSHES = Table(
         _at_handoff("rusher_forward_speed", REAL, "The part of that which runs downfield."),
         _at_handoff("rusher_depth", REAL, "Yards behind the line of scrimmage."),
         _at_handoff("player_id", pa.list_(INT), "As in nfl_tracking."),
-        *[
-            _at_handoff(f"player_{name}", FLOATS, "As in nfl_tracking.")
-            for name in [
-                "jersey",
-                "x",
-                "y",
-                "speed",
-                "acceleration",
-                "distance",
-                "direction",
-                "orientation",
-            ]
-        ],
+        *[_at_handoff(f"player_{name}", FLOATS, "As in nfl_tracking.") for name in TRACKED],
         _at_handoff("player_height", FLOATS, "Inches."),
         _at_handoff("player_weight", FLOATS, "Pounds."),
         _at_handoff("player_age", FLOATS, "Years, on the day of the game."),

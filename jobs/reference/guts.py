@@ -45,7 +45,7 @@ GUTS = Table(
 def _read(file: RawFile, task: Task) -> pa.Table:
     return read_rows(
         file,
-        required={column.name: column.type for column in GUTS.columns},
+        required=GUTS.types,
         aliases={"Season": "year"} | {heading: name for heading, name, _ in CONSTANTS},
         set_aside=task.set_aside,
     )

@@ -19,7 +19,7 @@ import pyarrow.parquet as pq
 from sportlake.jobs.records import DATA_ISSUES
 from sportlake.lake.errors import SportlakeError
 from sportlake.lake.files import RawFile
-from sportlake.lake.parts import WHOLE, Part, PartWriter
+from sportlake.lake.parts import WHOLE, Part, PartWriter, require_columns
 from sportlake.lake.source import Source, Task
 from sportlake.lake.storage import filesystem
 from sportlake.lake.table import Derived, Table
@@ -46,7 +46,7 @@ class Reading:
 
 
 def _load(table: Table, files: list[str]) -> pa.Table:
-    schema = pa.schema({column.name: column.type for column in table.columns})
+    schema = pa.schema(table.types)
     loaded = []
     for file in files:
         with filesystem(file).open(file) as stream:
@@ -171,8 +171,7 @@ def write_frame(
     frame: DataFrame, lake: str, table: Table, run: str, parts: list[str]
 ) -> dict[str, Part]:
     """Write these parts of a DataFrame, each sorted by key so that equal rows give equal files."""
-    if missing := set(table.names) - set(frame.columns):
-        raise SportlakeError(f"{table.name} was given no {', '.join(sorted(missing))}.")
+    require_columns(table, frame.columns)
     seasons = [int(part) for part in parts if part != WHOLE]
     frame = frame.selectExpr(*(f"`{name}`" for name in table.names))
     if seasons:
