@@ -11,6 +11,7 @@ SCRIPTS = [
     "builds",
     "commands",
     "stream",
+    "epochs",
     "savant",
     "pitch_training",
     "nfl",

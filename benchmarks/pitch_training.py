@@ -23,6 +23,13 @@ from sportlake.training.split import split_by_time
 SEASON = 2024
 
 
+def pitch_lake(data: Path, folder: str) -> Lake:
+    spark, seasons = session.start(), range(SEASON, SEASON + 1)
+    build(f"{folder}/source", [data / "raw"], ["pitch_features"], seasons, spark=spark)
+    spark.stop()
+    return Lake(f"{folder}/source")
+
+
 def copy_seasons(source: Lake, lake: str, copies: int) -> None:
     rows = source.arrow(f"from pitch_features where season = {SEASON}")
     writer = PartWriter(lake, pitch_features.table, new_run())
@@ -48,12 +55,8 @@ def main() -> None:
     parser.add_argument("--epochs", type=int, default=2, help="pitch-type's default is 8")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        source = arguments.lake or f"{scratch}/source"
-        if not arguments.lake:
-            spark, seasons = session.start(), range(SEASON, SEASON + 1)
-            build(source, [arguments.data / "raw"], ["pitch_features"], seasons, spark=spark)
-            spark.stop()
-        copy_seasons(Lake(source), f"{scratch}/copies", arguments.copies)
+        source = Lake(arguments.lake) if arguments.lake else pitch_lake(arguments.data, scratch)
+        copy_seasons(source, f"{scratch}/copies", arguments.copies)
         with noise_to(Path(scratch, "tensorflow.log")):
             model = create(arguments.model, overrides={"epochs": arguments.epochs})
             rows = model.rows(Lake(f"{scratch}/copies")).where(*model.usable())

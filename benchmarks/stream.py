@@ -1,4 +1,4 @@
-"""The Petastorm stream against Petastorm's usual recipe, against memory, and at ten times the rows.
+"""The Petastorm stream against Petastorm's usual recipe, and at ten times the rows.
 
 The rows are simulated, in the shape of pitch features: 48 numbers with gaps, and a class.
 """
@@ -23,7 +23,7 @@ from sportlake.training.encode import numbers
 from sportlake.training.stream import Stream
 
 INPUTS = [f"x{index}" for index in range(48)]
-COLUMNS, CLASSES, BATCH = [*INPUTS, "label"], 11, 512
+COLUMNS, CLASSES, BATCH, ROWS = [*INPUTS, "label"], 11, 512, 650_000
 
 
 def write_table(lake: Path, name: str, rows: int, seasons: int) -> None:
@@ -87,36 +87,10 @@ def delivery(stream: Stream) -> list[dict[str, Any]]:
     ]
 
 
-def epochs(stream: Stream) -> list[dict[str, Any]]:
-    import keras
-    import tensorflow as tf
-
-    from sportlake.training.network import STEPS_PER_CALL
-
-    inputs, labels = prepare(stream.collect(COLUMNS))
-    hidden = [keras.layers.Dense(units, "relu") for units in (256, 128, 64)]
-    network = keras.Sequential([keras.Input((len(INPUTS),)), *hidden, keras.layers.Dense(CLASSES)])
-    loss = keras.losses.SparseCategoricalCrossentropy(from_logits=True)
-    network.compile("adam", loss, steps_per_execution=STEPS_PER_CALL)
-    # The fastest feed from memory: ready-made batches, not even shuffled.
-    memory = tf.data.Dataset.from_tensors((inputs, labels)).rebatch(BATCH).cache()
-    streamed = stream.dataset(COLUMNS, prepare, BATCH, seed=0)
-
-    def epoch(dataset: Any) -> float:
-        return timed(lambda: network.fit(dataset, shuffle=False, verbose=0))
-
-    memory = memory.apply(tf.data.experimental.assert_cardinality(streamed.cardinality()))
-    epoch(memory)
-    first = epoch(streamed)
-    from_memory, later = np.median([(epoch(memory), epoch(streamed)) for _ in range(3)], axis=0)
-    seconds = {"memory": from_memory, "stream, first epoch": first, "stream, later epochs": later}
-    return [{"fed from": k, "seconds": v, "x memory": v / from_memory} for k, v in seconds.items()]
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", help="Not used: the rows are simulated.")
-    parser.add_argument("--rows", type=int, default=650_000, help="About a season of pitches.")
+    parser.add_argument("--rows", type=int, default=ROWS, help="About a season of pitches.")
     parser.add_argument("--drain", nargs=2, help=argparse.SUPPRESS)
     options = parser.parse_args()
     if options.drain:
@@ -132,7 +106,6 @@ def main() -> None:
             write_table(lake, name, options.rows, seasons)
         stream = Stream(Lake(lake).snapshot("small"))
         report(f"Delivering {options.rows:,} shuffled rows", delivery(stream))
-        report("An epoch of a 256-128-64 network", epochs(stream))
         runs = [run([sys.executable, __file__, "--drain", lake, name]) for name in sizes]
         report(
             "Peak memory of a process that reads two epochs",

@@ -17,6 +17,12 @@ from sportlake.lake.errors import UsageError
 from sportlake.lake.storage import delta_options, filesystem
 
 
+def season_in(path: str) -> int | None:
+    """The season whose folder holds a file. Other writers store it nowhere else."""
+    found = re.findall(r"(?:^|/)season=(\d+)/", path)
+    return int(found[-1]) if found else None
+
+
 @dataclass
 class Snapshot:
     name: str
@@ -80,7 +86,7 @@ class Snapshot:
 
     @property
     def seasons(self) -> set[str]:
-        return set(re.findall(r"^season=(\d+)/", "\n".join(self.paths), re.MULTILINE))
+        return {str(season) for season in map(season_in, self.paths) if season is not None}
 
     @property
     def files(self) -> list[str]:

@@ -12,12 +12,14 @@ import pyarrow.compute as pc
 from scipy.special import ndtri
 
 from sportlake.lake.errors import SportlakeError, UsageError
+from sportlake.training.buffers import empty
 
 
 def numbers(rows: pa.Table, columns: Sequence[str], dtype: type = np.float32) -> np.ndarray:
     """[row, column]. Flags are 0 or 1, dates are days since 1970, and null is NaN."""
-    matrix: np.ndarray = np.empty((len(columns), len(rows)), dtype)
-    for values, name in zip(matrix, columns, strict=True):
+    # Padded: lines a power of two apart would fight over the same places in the CPU's cache.
+    by_column = empty((len(columns), len(rows) + 16), dtype)[:, : len(rows)]
+    for values, name in zip(by_column, columns, strict=True):
         column = rows[name]
         if pa.types.is_date32(column.type):
             column = column.cast(pa.int32())
@@ -25,8 +27,12 @@ def numbers(rows: pa.Table, columns: Sequence[str], dtype: type = np.float32) ->
             column = column.cast(pa.int8())
         elif pa.types.is_string(column.type):
             raise UsageError(f"Column '{name}' holds text, and this model takes only numbers.")
+        elif pa.types.is_floating(column.type) and column.null_count:
+            column = column.fill_null(np.nan)  # Faster than leaving it to `to_numpy`.
         values[:] = column.to_numpy()
-    return np.ascontiguousarray(matrix.T)
+    matrix = empty((len(rows), len(columns)), dtype)
+    matrix[:] = by_column.T
+    return matrix
 
 
 def lists(rows: pa.Table, name: str, length: int) -> np.ndarray:
@@ -62,8 +68,10 @@ class Standard:
         return cls(seen.mean(axis=0).filled(0).astype(np.float32), scale.astype(np.float32))
 
     def __call__(self, values: np.ndarray) -> np.ndarray:
-        scaled = (values - self.mean) * self.scale
-        scaled[~np.isfinite(scaled)] = 0
+        scaled = empty(values.shape, np.result_type(values, self.mean))
+        np.subtract(values, self.mean, out=scaled)
+        scaled *= self.scale
+        np.copyto(scaled, 0, where=~np.isfinite(scaled))
         return scaled
 
 

@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 import io
-import re
 import warnings
+from functools import lru_cache
 from typing import IO, Any
 
+import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.dataset as ds
+import pyarrow.parquet as pq
 from pyarrow.filesystem import S3FSWrapper
 
-from sportlake.lake.snapshot import Snapshot
+from sportlake.lake.snapshot import Snapshot, season_in
 
 TRAILER_BYTES = 8
 
@@ -46,14 +49,45 @@ class _WithoutArrowSchema:
         return content.replace(b"ARROW:schema", b"ARROW:hidden") if in_footer else content
 
 
-def season_in(path: str) -> int:
-    """Petastorm drops partition columns, and other writers store them only in the path."""
-    return int(re.findall(r"/season=(\d+)/", path)[-1])
-
-
 def count_rows(snapshot: Snapshot, path: str, condition: pc.Expression) -> int:
     """The footer's statistics usually answer this; otherwise the condition's columns are read."""
     season = pc.field("season") == season_in(path) if snapshot.partitioned else None
     with snapshot.filesystem.open(path) as file:
         part = ds.ParquetFileFormat().make_fragment(_WithoutArrowSchema(file), None, season)
         return ds.Scanner.from_fragment(part, schema=snapshot.schema, filter=condition).count_rows()
+
+
+class RowGroups:
+    """Reads a snapshot a row group at a time, in any order."""
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        self.snapshot = snapshot
+        # A wide table's footer takes longer to parse than one of its row groups.
+        self._footer = lru_cache(maxsize=32)(self._read_footer)
+
+    def read(
+        self, path: str, group: int, wanted: pa.Schema, tested: pa.Schema, condition: pc.Expression
+    ) -> pa.Table:
+        """The `wanted` columns of the rows that meet `condition`, which names only `tested`."""
+        with self.snapshot.filesystem.open(path) as stored:
+            file = pq.ParquetFile(stored, metadata=self._footer(path))
+
+            def columns(schema: pa.Schema) -> pa.Table:
+                in_path = self.snapshot.partitioned and "season" in schema.names
+                names = [name for name in schema.names if not (in_path and name == "season")]
+                rows = file.read_row_group(group, names, use_threads=False)
+                if in_path:
+                    rows = rows.append_column("season", [np.full(len(rows), season_in(path))])
+                rows = rows.select(schema.names)
+                return rows if rows.schema == schema else rows.cast(schema)
+
+            if not tested:
+                return columns(wanted)
+            met = ds.dataset(columns(tested)).to_table({"met": condition}, use_threads=False)["met"]
+            if not pc.any(met).as_py():
+                return wanted.empty_table()
+            return columns(wanted).filter(met).combine_chunks()
+
+    def _read_footer(self, path: str) -> pq.FileMetaData:
+        with self.snapshot.filesystem.open(path) as file:
+            return pq.read_metadata(_WithoutArrowSchema(file))

@@ -7,17 +7,11 @@ table's folder, which also holds the files of other versions.
 from __future__ import annotations
 
 import itertools
-import os
-import pickle
-import re
-import tempfile
-import threading
 import time
 import warnings
-import weakref
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, reduce
+from functools import cached_property, partial, reduce
 from operator import and_
 from typing import TYPE_CHECKING, Any
 
@@ -26,14 +20,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 from petastorm.arrow_reader_worker import ArrowReaderWorker
-from petastorm.cache import CacheBase, NullCache
 from petastorm.errors import NoDataAvailableError
 from petastorm.reader import Reader
 from petastorm.workers_pool import EmptyResultError
 from petastorm.workers_pool.dummy_pool import DummyPool
 
 from sportlake.lake.errors import SportlakeError, unknown
-from sportlake.training.files import LegacyFilesystem, count_rows, season_in
+from sportlake.training.buffers import BLOCKS, Block, Spool, ahead, shuffled
+from sportlake.training.files import LegacyFilesystem, RowGroups, count_rows
 
 if TYPE_CHECKING:
     import tensorflow as tf
@@ -42,9 +36,6 @@ if TYPE_CHECKING:
 
 # Petastorm is built on pyarrow's legacy dataset API, which announces its end at every call.
 warnings.filterwarnings("ignore", category=FutureWarning, module="petastorm")
-
-SHUFFLE_BYTES = 32 << 20
-CACHE_BYTES = 4 << 30
 
 Condition = tuple[str, str, Any]
 """(column, operator, value). Operators: == != < <= > >= in, "not in"; ("x", "is not", None)."""
@@ -78,7 +69,7 @@ class Stream:
 
     def chunks(self, columns: Sequence[str]) -> Iterator[pa.Table]:
         """The rows in stored order, a row group at a time, with their nulls and types intact."""
-        return self._read(columns, lambda chunk: chunk, NullCache(), seed=None)
+        return self._read(columns, lambda chunk: chunk)
 
     def collect(self, columns: Sequence[str]) -> pa.Table:
         """These columns in memory, in stored order: for labels, keys and models that need it."""
@@ -106,25 +97,31 @@ class Stream:
 
         if not self.count:
             raise SportlakeError("There are no rows to read.")
-        cache = _Spool()
-        example = next(self._read(columns, prepare, cache, seed=None))
+        spool = Spool()
+        example = next(self._read(columns, prepare, spool))
         specs = [tf.TensorSpec((None, *a.shape[1:]), a.dtype) for a in tf.nest.flatten(example)]
+        like = [np.empty((1, *spec.shape[1:]), spec.dtype.as_numpy_dtype) for spec in specs]
         passes = itertools.count()
 
-        def one_pass() -> Iterator[tuple[np.ndarray, ...]]:
+        def one_pass() -> Iterator[Block]:
             rng = None if seed is None else np.random.default_rng([seed, next(passes)])
             # Petastorm takes a seed of 0 to mean no seed.
             order = None if rng is None else int(rng.integers(1, 2**31))
-            chunks = map(tf.nest.flatten, self._read(columns, prepare, cache, order))
-            return _blocks(chunks, rng)
+            chunks = map(tf.nest.flatten, self._read(columns, prepare, spool, order))
+            if rng is None:
+                return ahead(map(tuple, chunks), 1)
+            return ahead(shuffled(chunks, like, rng), BLOCKS)
 
         structure = tf.nest.map_structure(lambda _: None, example)
+        options = tf.data.Options()
+        # There is nothing to tune, and an epoch's end can wait seconds for the tuner to wake.
+        options.autotune.enabled = False
         return (
             tf.data.Dataset.from_generator(one_pass, output_signature=tuple(specs))
             .map(lambda *arrays: tf.nest.pack_sequence_as(structure, arrays))
-            .prefetch(1)
             .rebatch(batch_size)
             .apply(tf.data.experimental.assert_cardinality(-(-self.count // batch_size)))
+            .with_options(options)
         )
 
     def _schema(self, columns: Iterable[str]) -> pa.Schema:
@@ -153,34 +150,34 @@ class Stream:
         return {path: count for path, count in counts.items() if count}
 
     def _read(
-        self, columns: Sequence[str], prepare: Prepare, cache: CacheBase, seed: int | None
+        self,
+        columns: Sequence[str],
+        prepare: Prepare,
+        spool: Spool | None = None,
+        seed: int | None = None,
     ) -> Iterator[Any]:
         wanted = self._schema(columns)
-        needed = self._schema([*columns, *(column for column, _, _ in self.conditions)])
+        tested = self._schema([column for column, _, _ in self.conditions])
         if not self._rows_by_file:
             return
+        groups = RowGroups(self.snapshot)
 
-        in_path = self.snapshot.partitioned and "season" in needed.names
-        stored = [name for name in needed.names if not (in_path and name == "season")]
+        def prepared(path: str, group: int) -> list[Any]:
+            rows = groups.read(path, group, wanted, tested, self._filter)
+            return [prepare(rows)] if len(rows) else []
 
-        def finish(place: str, rows: pa.Table) -> list[Any]:
-            if in_path:
-                rows = rows.append_column("season", pa.array(np.full(len(rows), season_in(place))))
-            rows = rows.select(needed.names).cast(needed)
-            rows = (rows.filter(self._filter) if self.conditions else rows).select(wanted.names)
-            return [prepare(rows.combine_chunks())] if len(rows) else []
+        def load(*place: Any) -> list[Any]:
+            return spool.get(place, partial(prepared, *place)) if spool else prepared(*place)
 
         shard, shards = self.part or (None, None)
         try:
             reader = Reader(
                 LegacyFilesystem(self.snapshot.filesystem),
                 list(self._rows_by_file),
-                schema_fields=[f"({'|'.join(map(re.escape, stored))})$"] if stored else None,
                 seed=seed,
                 shuffle_row_groups=seed is not None,
                 reader_pool=_OrderedPool(),
-                worker_class=_Worker,
-                cache=_Finishing(finish, cache),
+                worker_class=_worker(load),
                 cur_shard=shard,
                 shard_count=shards,
                 is_batched_reader=True,
@@ -190,89 +187,38 @@ class Stream:
         yield from itertools.chain.from_iterable(reader)
 
 
-def _blocks(
-    chunks: Iterable[list[np.ndarray]], rng: np.random.Generator | None
-) -> Iterator[tuple[np.ndarray, ...]]:
-    """Mix the rows of as many chunks as fill the shuffle buffer, so a batch spans row groups."""
-    if rng is None:
-        yield from map(tuple, chunks)
-        return
-    held: list[list[np.ndarray]] = []
-    size = 0
-    for chunk in chunks:
-        held.append(chunk)
-        size += sum(array.nbytes for array in chunk)
-        if size >= SHUFFLE_BYTES:
-            yield _mixed(held, rng)
-            held, size = [], 0
-    if held:
-        yield _mixed(held, rng)
+def _worker(load: Callable[[str, int], list[Any]]) -> type[ArrowReaderWorker]:
+    """Petastorm's worker, giving what `load` makes of each file's row group that it is handed.
 
-
-def _mixed(chunks: list[list[np.ndarray]], rng: np.random.Generator) -> tuple[np.ndarray, ...]:
-    order = rng.permutation(sum(len(chunk[0]) for chunk in chunks))
-    return tuple(np.concatenate(parts).take(order, axis=0) for parts in zip(*chunks, strict=True))
-
-
-class _Spool(CacheBase):
-    """Keeps values in a file with no name, which vanishes with the process however that ends.
-
-    Petastorm's disk cache writes arrays a line at a time, which takes longer than making them.
+    Its own steps parse the file's footer twice for each row group, copy the rows, filter and
+    transform through pandas, and make a null string the word "None".
     """
 
-    def __init__(self) -> None:
-        self.file = tempfile.TemporaryFile()  # noqa: SIM115
-        self.places: dict[str, int] = {}
-        self.lock = threading.Lock()
-        weakref.finalize(self, self.file.close)
+    class Worker(ArrowReaderWorker):
+        new_results_queue_reader = _Results
 
-    def get(self, key: str, fill_cache_func: Callable[[], Any]) -> Any:
-        with self.lock:
-            if key in self.places:
-                self.file.seek(self.places[key])
-                return pickle.load(self.file)
-            value = fill_cache_func()
-            if (end := self.file.seek(0, os.SEEK_END)) < CACHE_BYTES:
-                pickle.dump(value, self.file, pickle.HIGHEST_PROTOCOL)
-                self.places[key] = end
-            return value
+        def process(self, piece_index: int, **_: Any) -> None:
+            piece = self._split_pieces[piece_index]
+            self.publish_func(load(piece.path, piece.row_group))
+
+    return Worker
 
 
-class _Finishing(CacheBase):
-    """Filters and prepares a row group on its way into the cache.
+class _Results:
+    batched_output = True
 
-    Petastorm's own predicates and transforms go through pandas, and cannot be cached together.
-    """
-
-    def __init__(self, finish: Callable[[str, pa.Table], list[Any]], cache: CacheBase) -> None:
-        self.finish, self.cache = finish, cache
-
-    def get(self, key: str, fill_cache_func: Callable[[], pa.Table]) -> Any:
-        return self.cache.get(key, lambda: self.finish(key, fill_cache_func()))
-
-
-class _Worker(ArrowReaderWorker):
-    """Hands results on as they are. Petastorm's conversion makes a null string the word "None"."""
-
-    class Results:
-        batched_output = True
-
-        def read_next(self, pool: DummyPool, *_: Any) -> Any:
-            try:
-                return pool.get_results()
-            except EmptyResultError:
-                raise StopIteration from None
-
-    @staticmethod
-    def new_results_queue_reader() -> _Worker.Results:
-        return _Worker.Results()
+    def read_next(self, pool: DummyPool, *_: Any) -> Any:
+        try:
+            return pool.get_results()
+        except EmptyResultError:
+            raise StopIteration from None
 
 
 class _OrderedPool(DummyPool):
     """Reads in the caller's thread, once every row group is queued.
 
     Petastorm's pools race the thread that queues row groups: the thread pool can end a pass early
-    and the dummy pool can wait for ever. tf.data already reads ahead in the background.
+    and the dummy pool can wait for ever. `ahead` keeps that thread off the model's.
     """
 
     def __init__(self) -> None:

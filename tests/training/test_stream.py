@@ -1,3 +1,4 @@
+import threading
 from datetime import date, timedelta
 
 import numpy as np
@@ -9,8 +10,9 @@ from deltalake.transaction import AddAction
 
 from sportlake.lake.errors import SportlakeError, UsageError
 from sportlake.lake.reader import Lake
-from sportlake.training import stream as stream_module
+from sportlake.training import buffers
 from sportlake.training.encode import codes, lists, numbers
+from sportlake.training.network import seed_everything
 from sportlake.training.stream import Stream
 
 GROUP = 50
@@ -95,7 +97,7 @@ def test_batches_are_whole_and_mix_row_groups(folder):
 
 
 def test_a_table_larger_than_the_buffer_is_shuffled_a_part_at_a_time(folder, monkeypatch):
-    monkeypatch.setattr(stream_module, "SHUFFLE_BYTES", 2 * GROUP * 8)
+    monkeypatch.setattr(buffers, "SHUFFLE_BYTES", 2 * GROUP * 8)
     order = np.array(epoch(batches(write(folder, rows(range(1000))))))
     groups = [sorted(set(part // GROUP)) for part in order.reshape(-1, 2 * GROUP)]
     assert all(len(part) == 2 for part in groups)
@@ -173,3 +175,53 @@ def test_a_sample_is_bounded_and_spans_the_table(folder):
     ids = write(folder, rows(range(2000))).sample(["id"], 200)["id"].to_numpy()
     assert 150 < len(ids) < 250
     assert ids.min() < 200 and ids.max() > 1800
+
+
+def test_text_of_any_length_survives_the_shuffle_and_the_spool(folder, monkeypatch):
+    monkeypatch.setattr(buffers, "SHUFFLE_BYTES", 70 * 8)
+    stream = write(folder, rows(range(300)))
+    dataset = stream.dataset(["id"], lambda chunk: chunk["id"].to_numpy().astype(str), 32, seed=0)
+    for _ in range(2):
+        assert sorted(map(int, epoch(dataset))) == list(range(300))
+
+
+@pytest.mark.parametrize(("room", "prepared_again"), [(1 << 20, 0), (1, 5)])
+def test_later_epochs_prepare_only_what_the_spool_had_no_room_for(
+    folder, monkeypatch, room, prepared_again
+):
+    monkeypatch.setattr(buffers, "SPOOL_BYTES", room)
+    calls = []
+
+    def prepare(chunk):
+        calls.append(len(chunk))
+        return chunk["id"].to_numpy()
+
+    dataset = write(folder, rows(range(300))).dataset(["id"], prepare, 32, seed=0)
+    epoch(dataset)
+    calls.clear()
+    assert sorted(epoch(dataset)) == list(range(300))
+    assert len(calls) == prepared_again
+
+
+def test_rows_are_prepared_ahead_of_a_deterministic_model(folder):
+    seed_everything(0)
+    second_group = threading.Event()
+
+    def prepare(chunk):
+        if chunk["id"][0].as_py() == GROUP:
+            second_group.set()
+        return chunk["id"].to_numpy()
+
+    batches = iter(write(folder, rows(range(300))).dataset(["id"], prepare, 8))
+    assert next(batches).numpy().tolist() == list(range(8))
+    assert second_group.wait(30)
+
+
+def test_a_fault_in_a_later_row_group_stops_the_epoch(folder):
+    def prepare(chunk):
+        if chunk["id"][0].as_py() == 3 * GROUP:
+            raise SportlakeError("a bad row")
+        return chunk["id"].to_numpy()
+
+    with pytest.raises(Exception, match="a bad row"):
+        epoch(write(folder, rows(range(300))).dataset(["id"], prepare, 8, seed=0))

@@ -127,11 +127,11 @@ class Encoder:
         )
 
     def __call__(self, rows: pa.Table) -> Arrays:
-        arrays = {
+        arrays = {}
+        for name, group in self.layout.numbers.items():
+            scaled = self.scalers[name](_values(rows, group))
             # The clip keeps one mistracked pitch from swamping the other inputs.
-            name: self.scalers[name](_values(rows, group)).clip(-6, 6)
-            for name, group in self.layout.numbers.items()
-        }
+            arrays[name] = scaled.clip(-6, 6, out=scaled)
         for name, columns in {**self.layout.categories, **self.layout.types}.items():
             vocabulary = self.vocabularies[name]
             arrays[name] = np.stack([codes(rows[column], vocabulary) for column in columns], axis=1)
