@@ -94,6 +94,24 @@ _PRIORS = {
     "spread_x": "the standard deviation of its plate_x",
     "spread_z": "the standard deviation of its plate_z",
     "tilt": "the correlation of the two",
+    "side_tilt": "the same, to this side and shrunk towards zero",
+    "drift_x": "its summed misses of x in this game, fading by half every six pitches",
+    "drift_z": "the same for z",
+    "run": "its mean movement towards his arm's side, in feet",
+    "rise": "its mean pfx_z",
+    "catcher_lift": "log ratio of thrown to expected, for this catcher with any pitcher",
+    "pattern_lift": "the same, after these two pitches, their call and their place",
+    "plan_lift": "the same, at this point of an at-bat today and lately, and early in an outing",
+    "lifted_share": "its share, once every lift is applied",
+    "game_share": "its share to this side in this game, shrunk",
+    "stage_share": "its share to this side in counts like this one, shrunk",
+    "recent_share": "its share in his last outing or two, shrunk",
+    "latest_share": "its share of his last few pitches",
+    "latest_success": "how well it has worked in those",
+    "meeting_success": "how well it has worked against this batter in this game",
+    "meeting_contact": "his launch speed against it in this game, less the usual, shrunk",
+    "whiffs": "the share of it that is swung at and missed, shrunk",
+    "in_zone": "the share of it that is in the zone, shrunk",
 }
 BY_OPTION = [
     column
@@ -107,4 +125,19 @@ BY_OPTION = [
     )
 ]
 
-COLUMNS = [*COPIED, *SITUATION, *PREVIOUS, *BY_OPTION]
+TRAITS = [
+    _before(name, ESTIMATE, meaning)
+    for name, meaning in {
+        "previous_speed": "The speed of the pitcher's last pitch in this game.",
+        "batter_power": "The batter's mean launch speed, taking any under 88 as 88, shrunk.",
+        "batter_swings": "The share of pitches that he swings at, shrunk.",
+        "batter_first_swings": "The same, of first pitches.",
+        "scatter_x": "The pitcher's mean squared miss of an option's x, in spreads, less 1.",
+        "scatter_z": "The same for z.",
+        "scatter_tilt": "The mean product of the two misses, in spreads.",
+        "game_miss_x": "His mean miss of an option's x in this game, shrunk.",
+        "game_miss_z": "The same for z.",
+    }.items()
+]
+
+COLUMNS = [*COPIED, *SITUATION, *PREVIOUS, *BY_OPTION, *TRAITS]

@@ -76,13 +76,15 @@ class Timeline:
         )
         return sums
 
-    def mean(self, group: np.ndarray, values: pd.Series) -> np.ndarray:
-        """The mean of the group's earlier values, or NaN where it has none."""
+    def mean(
+        self, group: np.ndarray, values: pd.Series, usual: float = 0, doubt: float = 0
+    ) -> np.ndarray:
+        """The mean of the group's earlier values and `doubt` usual ones; NaN if there are none."""
         known = values.notna().to_numpy()
         one_type = np.zeros((len(group), 1), np.int16)
-        added = np.stack([values.fillna(0).to_numpy(), known])[:, :, None]
+        added = np.stack([values.to_numpy(float, na_value=0), known])[:, :, None]
         total, count = self.sums(group, added, one_type, one_type)[:, :, 0]
-        return total / np.where(count > 0, count, np.nan)
+        return (total + doubt * usual) / np.where(count + doubt > 0, count + doubt, np.nan)
 
 
 @numba.njit(cache=True)

@@ -7,13 +7,16 @@ from collections.abc import Sequence
 from pyspark.sql import DataFrame
 from pyspark.sql.functions import expr
 
+from sportlake.features.pitches.calls import BALL_RADIUS, HALF_WIDTH, SWINGS, WHIFFS
+
 # A pitcher has rows for this many days after an outing. Rows thus never depend on what follows.
 DAYS_CURRENT = 30
 
-WHIFF = "description in ('swinging_strike', 'swinging_strike_blocked', 'foul_tip')"
-SWING = f"{WHIFF} or description in ('foul', 'hit_into_play')"
-# Half the plate's width and a ball's radius, in feet.
-IN_ZONE = "abs(plate_x) <= 0.83 and plate_z between sz_bot - 0.12 and sz_top + 0.12"
+WHIFF, SWING = f"description in {WHIFFS}", f"description in {SWINGS}"
+IN_ZONE = (
+    f"abs(plate_x) <= {HALF_WIDTH} "
+    f"and plate_z between sz_bot - {BALL_RADIUS} and sz_top + {BALL_RADIUS}"
+)
 
 COUNTS = {
     "pitches": "count(*)",

@@ -4,8 +4,11 @@ from __future__ import annotations
 
 import pyarrow as pa
 
+from sportlake.features.pitches import records
 from sportlake.features.pitches.columns import COLUMNS, COPIED, KEY
 from sportlake.features.pitches.earlier import Timeline
+from sportlake.features.pitches.lifts import lifts
+from sportlake.features.pitches.places import places
 from sportlake.features.pitches.priors import Priors
 from sportlake.features.pitches.situation import situation
 
@@ -22,7 +25,10 @@ def season_features(pitches: pa.Table, last_season: pa.Table) -> pa.Table:
     timeline = Timeline.of(frame)
     computed = situation(frame, timeline)
     mix = last_season.select(CARRIED).to_pandas().value_counts().reset_index(name="pitches")
-    computed |= Priors(frame.assign(**computed), timeline, mix).columns()
+    priors = Priors(frame.assign(**computed), timeline, mix)
+    computed |= priors.columns({"share": priors.share, "pitches_seen": priors.seen})
+    for family in (lifts, records.usage, records.results, records.flight, places):
+        computed |= priors.columns(family(priors))
     columns = {column.name: pitches[column.name] for column in COPIED}
     for name in list(computed):
         columns[name] = pa.array(computed.pop(name), from_pandas=True)

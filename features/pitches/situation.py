@@ -5,6 +5,7 @@ from __future__ import annotations
 import numpy as np
 import pandas as pd
 
+from sportlake.features.pitches.calls import SWINGS
 from sportlake.features.pitches.columns import FOLDS, KEY, PREVIOUS_PITCHES
 from sportlake.features.pitches.earlier import Timeline, group_of
 
@@ -20,6 +21,7 @@ def situation(pitches: pd.DataFrame, timeline: Timeline) -> dict[str, np.ndarray
     opens_at_bat = ~pd.Series(at_bat).duplicated()
     batters_faced = opens_at_bat.groupby(outing).cumsum() - 1
     pitcher, batter = group_of(pitches["pitcher"]), group_of(pitches["batter"])
+    swung = pitches["description"].isin(SWINGS).astype(float)
     return {
         "fold": pd.util.hash_pandas_object(pitches[KEY], index=False) % FOLDS,
         "pitcher_team": away.where(home_batting, home),
@@ -38,6 +40,11 @@ def situation(pitches: pd.DataFrame, timeline: Timeline) -> dict[str, np.ndarray
         "zone_bottom": timeline.mean(batter, pitches["sz_bot"]),
         "release_side": timeline.mean(pitcher, pitches["release_pos_x"]),
         "release_height": timeline.mean(pitcher, pitches["release_pos_z"]),
+        # Soft contact says little of a batter's power, so it all counts alike.
+        "batter_power": timeline.mean(batter, pitches["launch_speed"].clip(lower=88), 92, 30),
+        "batter_swings": timeline.mean(batter, swung, 0.47, 100),
+        "batter_first_swings": timeline.mean(batter, swung.where(opens_at_bat), 0.3, 30),
+        "previous_speed": pitches["release_speed"].groupby(outing).shift(),
         **_previous_pitches(pitches, outing),
     }
 

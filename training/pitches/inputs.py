@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -43,6 +43,14 @@ class Layout:
         groups += [*self.categories.values(), *self.types.values()]
         return list(dict.fromkeys(column for group in groups for column in group))
 
+    def within(self, columns: Collection[str]) -> Layout:
+        """With only the numbers that a table has, or that a saved model was trained on."""
+        numbers = {
+            name: [[column for column in position if column in columns] for position in group]
+            for name, group in self.numbers.items()
+        }
+        return replace(self, numbers=numbers)
+
 
 def _singly(*columns: str) -> dict[str, list[str]]:
     return {column: [column] for column in columns}
@@ -63,17 +71,25 @@ COMPUTED = Layout(
     types={"option_types": each(OPTIONS, "type")},
 )
 
+# A saved model's weights follow the order of these lists, so add to them only at the end.
 CONTEXT = [
     *("outs", "on_1b", "on_2b", "on_3b", "lead", "inning", "entry_inning", "same_hand"),
     *("lineup_slot", "pitch_count", "at_bat_pitches", "times_through_order", "pitches_seen"),
     *("zone_top", "zone_bottom", "release_side", "release_height"),
+    *("previous_speed", "batter_power", "batter_swings", "batter_first_swings"),
+    *("scatter_x", "scatter_z", "scatter_tilt", "game_miss_x", "game_miss_z"),
 ]
 MIX = [
     *("share", "count_lift", "sequence_lift", "habit_lift", "batter_lift", "team_lift"),
     *("recent_lift", "game_lift", "matchup_share", "to_batter", "game_success", "batter_success"),
-    "speed",
+    *("speed", "run", "rise", "whiffs", "in_zone", "catcher_lift", "pattern_lift", "plan_lift"),
+    *("lifted_share", "game_share", "stage_share", "recent_share", "latest_share"),
+    *("latest_success", "meeting_success", "meeting_contact"),
 ]
-PLACE = ["x", "z", "spread_x", "spread_z", "tilt", "share", "speed"]
+PLACE = [
+    *("x", "z", "spread_x", "spread_z", "tilt", "share", "speed"),
+    *("run", "rise", "in_zone", "side_tilt", "drift_x", "drift_z"),
+]
 
 
 def sequence_layout(option_features: Sequence[str]) -> Layout:

@@ -18,6 +18,7 @@ from sportlake.training.pitches.base import PLACE, LocationModel, PitchModel, Ty
 from sportlake.training.pitches.inputs import Arrays, Encoder, Layout
 
 if TYPE_CHECKING:
+    from sportlake.lake.snapshot import Snapshot
     from sportlake.training.split import Split
 
 # A small lake gets smaller batches, so that an epoch still has this many steps.
@@ -25,8 +26,15 @@ LEAST_STEPS = 100
 
 
 class PitchNetwork(PitchModel):
-    layout: ClassVar[Layout]
+    offered: ClassVar[Layout]
     loss: ClassVar[Any]
+
+    def choose_inputs(self, snapshot: Snapshot) -> list[str]:
+        return self.offered.within(snapshot.schema.names).columns
+
+    @property
+    def layout(self) -> Layout:
+        return self.offered.within(set(self.inputs)) if self.inputs else self.offered
 
     @property
     def columns(self) -> list[str]:
@@ -84,7 +92,7 @@ class PitchNetwork(PitchModel):
 class Embedding(PitchNetwork, TypeModel):
     """The study's classifier: player embeddings and one-hot context into dense layers."""
 
-    layout = inputs.ORIGINAL
+    offered = inputs.ORIGINAL
     loss = keras.losses.SparseCategoricalCrossentropy(from_logits=True)
 
     def arrays(self, rows: pa.Table) -> Arrays:
@@ -106,7 +114,7 @@ class Embedding(PitchNetwork, TypeModel):
 class PitchType(Embedding):
     """Corrects the running priors for the situation and the at-bat's sequence."""
 
-    layout = inputs.sequence_layout(inputs.MIX)
+    offered = inputs.sequence_layout(inputs.MIX)
 
     def arrays(self, rows: pa.Table) -> Arrays:
         return sequence.type_inputs(rows, self.encoder)
@@ -118,7 +126,7 @@ class PitchType(Embedding):
 class MixtureDensity(PitchNetwork, LocationModel):
     """The study's mixture density network, with diagonal components."""
 
-    layout = inputs.ORIGINAL
+    offered = inputs.ORIGINAL
     loss = architectures.mixture_loss
 
     def arrays(self, rows: pa.Table, thrown: np.ndarray) -> Arrays:
@@ -141,7 +149,7 @@ class MixtureDensity(PitchNetwork, LocationModel):
 class PitchLocation(MixtureDensity):
     """Full-covariance components about the running priors, given the at-bat's sequence."""
 
-    layout = inputs.sequence_layout(inputs.PLACE)
+    offered = inputs.sequence_layout(inputs.PLACE)
 
     def arrays(self, rows: pa.Table, thrown: np.ndarray) -> Arrays:
         return sequence.location_inputs(rows, self.encoder, thrown)

@@ -47,6 +47,7 @@ def search(
     for number, values in enumerate([own, *others][:trials], 1):
         settings = dict(zip(space, values, strict=True))
         trial = type(model)(name, model.settings | settings, seed)
+        trial.inputs = model.inputs
         began = time.perf_counter()
         with noise_to(out / LOG):
             trial.fit(split)

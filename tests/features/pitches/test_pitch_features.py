@@ -44,6 +44,7 @@ def outcome(draw):
         "event": draw.choice([None, "single", "strikeout"]),
         **{name: draw.random() for name in ("plate_x", "plate_z", "sz_top", "sz_bot")},
         **{name: draw.random() for name in ("release_speed", "release_pos_x", "release_pos_z")},
+        **{name: 100 * draw.random() for name in ("pfx_x", "pfx_z", "launch_speed")},
     }
 
 
