@@ -64,6 +64,7 @@ def compare(
         "x first": ratios[0],
         "later, s": from_memory[1],
         "x later": ratios[1],
+        "x 8 epochs": np.average(ratios[:2], weights=from_memory[:2] * [1, 7]),
         "x unread rows": ratios[2],
     }
 

@@ -5,8 +5,7 @@ from typing import Any
 
 import click
 
-from sportlake.cli.options import lake_option, seasons_option
-from sportlake.cli.train import out_option, seed_option, set_option
+from sportlake.cli.options import lake_option, out_option, seasons_option, seed_option, set_option
 
 
 @click.command("backtest")

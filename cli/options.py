@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 import click
@@ -29,6 +30,15 @@ def _seasons(context: click.Context, parameter: click.Parameter, text: str | Non
     return seasons
 
 
+def _settings(context: click.Context, option: click.Parameter, pairs: list[str]) -> dict[str, Any]:
+    import yaml
+
+    try:
+        return {key: yaml.safe_load(value) for key, value in (p.split("=", 1) for p in pairs)}
+    except (ValueError, yaml.YAMLError) as error:
+        raise click.BadParameter("give a setting and its value, such as epochs=10") from error
+
+
 lake_option = click.option(
     "--lake", metavar="LAKE", callback=_or_setting("lake"), help="The lake: a folder or s3://."
 )
@@ -48,4 +58,19 @@ format_option = click.option(
     type=click.Choice(["table", "csv", "json", "parquet"]),
     default="table",
     show_default=True,
+)
+out_option = click.option(
+    "--out",
+    required=True,
+    type=click.Path(file_okay=False, path_type=Path),
+    help="The folder to write to.",
+)
+seed_option = click.option("--seed", type=click.IntRange(0, 2**31), default=0, show_default=True)
+set_option = click.option(
+    "--set",
+    "settings",
+    metavar="KEY=VALUE",
+    multiple=True,
+    callback=_settings,
+    help="Change one of the model's settings. May repeat.",
 )

@@ -4,8 +4,7 @@ from pathlib import Path
 
 import click
 
-from sportlake.cli.options import format_option, lake_option, raw_option
-from sportlake.cli.train import out_option
+from sportlake.cli.options import format_option, lake_option, out_option, raw_option
 
 
 @click.group("reproduce")

@@ -6,8 +6,7 @@ from pathlib import Path
 
 import click
 
-from sportlake.cli.options import DAY, format_option, lake_option
-from sportlake.cli.train import out_option, seed_option
+from sportlake.cli.options import DAY, format_option, lake_option, out_option, seed_option
 
 
 @click.command("search")

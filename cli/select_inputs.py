@@ -5,8 +5,7 @@ from typing import Any
 
 import click
 
-from sportlake.cli.options import DAY, format_option, lake_option
-from sportlake.cli.train import seed_option, set_option
+from sportlake.cli.options import DAY, format_option, lake_option, seed_option, set_option
 
 
 @click.command("select-inputs")

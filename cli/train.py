@@ -6,33 +6,7 @@ from typing import Any
 
 import click
 
-from sportlake.cli.options import DAY, lake_option
-
-
-def _settings(context: click.Context, option: click.Parameter, pairs: list[str]) -> dict[str, Any]:
-    import yaml
-
-    try:
-        return {key: yaml.safe_load(value) for key, value in (p.split("=", 1) for p in pairs)}
-    except (ValueError, yaml.YAMLError) as error:
-        raise click.BadParameter("give a setting and its value, such as epochs=10") from error
-
-
-out_option = click.option(
-    "--out",
-    required=True,
-    type=click.Path(file_okay=False, path_type=Path),
-    help="The folder to write to.",
-)
-seed_option = click.option("--seed", type=click.IntRange(0, 2**31), default=0, show_default=True)
-set_option = click.option(
-    "--set",
-    "settings",
-    metavar="KEY=VALUE",
-    multiple=True,
-    callback=_settings,
-    help="Change one of the model's settings. May repeat.",
-)
+from sportlake.cli.options import DAY, lake_option, out_option, seed_option, set_option
 
 
 @click.command("train")

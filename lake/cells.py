@@ -19,7 +19,7 @@ EXCEL_DAY_ZERO = datetime(1899, 12, 30)
 NUMERIC_DATE = re.compile(r"(\d{1,2})([/.-])(\d{1,2})\2(\d{4}|\d{2})\b")
 COMMA_GROUPS = re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?")
 POINT_GROUPS = re.compile(r"[-+]?[1-9]\d{0,2}(\.\d{3})+(,\d*)?")
-NUMBER_MARKS = str.maketrans({"−": "-", "–": "-", "\xa0": "", "\u202f": "", "_": "?"})
+NUMBER_MARKS = str.maketrans("−–－＋．，_", "---+.,?", "\xa0\u202f")
 
 
 class AmbiguousError(Exception):

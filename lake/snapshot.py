@@ -104,7 +104,7 @@ class Snapshot:
         fields = self.delta.schema().fields
         return {field.name: field.metadata[label] for field in fields if label in field.metadata}
 
-    @property
+    @cached_property
     def known(self) -> dict[str, str]:
         """When each labelled column is known: morning, first_pitch or after."""
         return self.labels("known")

@@ -85,6 +85,11 @@ class Model(ABC):
         from sportlake.training.stream import Stream
 
         snapshot = lake.snapshot(self.table)
+        if missing := [name for name in self.inputs if name not in snapshot.schema.names]:
+            raise SportlakeError(
+                f"The model reads '{missing[0]}', which this lake's {self.table} lacks. "
+                "If an earlier version built the lake, run `sportlake build`."
+            )
         self.inputs = self.inputs or self.choose_inputs(snapshot)
         refuse_late_columns(snapshot, self.inputs, self.known)
         return Stream(snapshot)

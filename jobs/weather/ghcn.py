@@ -74,7 +74,7 @@ def stations_near(parks: pd.DataFrame, stations: pd.DataFrame, limit_km: float) 
 
 def _read_dly(file: RawFile, years: Collection[int], set_aside: SetAside) -> pa.Table:
     kept = []
-    for number, line in enumerate(file.read_text().splitlines(), 1):
+    for number, line in enumerate(file.read_text().upper().splitlines(), 1):
         if not DLY_LABEL.match(line):
             if line.strip():
                 set_aside(file.name, number, "unreadable line: no station, month and element")
@@ -110,14 +110,17 @@ def _read_csv(file: RawFile, set_aside: SetAside) -> Iterator[pa.Table]:
             "it has a column for each element, in units that it does not state; "
             "use NOAA's .dly, by_station or by_year files",
         )
-    yield from read_batches(
+    for rows in read_batches(
         file,
         required={"id": TEXT, "date": DATE, "element": TEXT, "data_value": INT},
         optional={"q_flag": TEXT},
         aliases={"station": "id", "value": "data_value"},
         set_aside=set_aside,
         headings=() if "element" in names else CSV_HEADINGS,
-    )
+    ):
+        for code in ("id", "element"):
+            rows = rows.set_column(rows.column_names.index(code), code, pc.ascii_upper(rows[code]))
+        yield rows
 
 
 def read_observations(

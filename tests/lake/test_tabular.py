@@ -44,6 +44,7 @@ def values(content, name="a.csv", **options):
         CLEAN.replace("2019-04-13", '"Apr 13, 2019"').replace("2019-05-02", "20190502"),
         CLEAN.replace("2019-04-13", "43568").replace("2019-05-02", "2019/05/02 00:00:00"),
         CLEAN.replace("1150", '"+1,150"').replace("-110", "−110.0").replace("true", "YES"),
+        CLEAN.replace("-110", "－１１０．０"),
         CLEAN.replace(",", " , ").replace("B ,  ,", "B , null ,"),
     ],
 )

@@ -123,6 +123,44 @@ def test_priors_follow_the_mix_the_count_and_the_location():
     assert (row["option1_x"], row["option2_x"]) == pytest.approx((0, 1), abs=0.1)
 
 
+def test_a_catchers_taste_for_repeats_carries_over_to_another_pitcher():
+    def at_bats(catcher, pairs, first_turn):
+        return [
+            pitch(at_bat_number=turn, pitch_number=number, catcher=catcher, pitch_type=kind)
+            | {"pitcher": 100 + turn}
+            for turn in range(first_turn, first_turn + 200)
+            for number, kind in enumerate(pairs[turn % 2].split(), 1)
+        ]
+
+    history = at_bats(1, ["FF FF", "SL SL"], 1) + at_bats(2, ["FF SL", "SL FF"], 201)
+    repeater, changer = (
+        features(*history, pitch(1, catcher=catcher), pitch(1, catcher=catcher, pitch_number=2))[-1]
+        for catcher in (1, 2)
+    )
+    assert repeater["option1_type"] == changer["option1_type"] == "FF"
+    assert repeater["option1_catcher_lift"] > 0.1 > -0.1 > changer["option1_catcher_lift"]
+
+
+def test_the_latest_pitches_fade_and_start_again_each_game():
+    strike = pitch(description="called_strike")
+    quiet = [pitch(pitch_number=number, description="foul") for number in range(2, 8)]
+    rows = features(strike, *quiet, pitch(1))
+    faded = [rows[index]["option1_latest_success"] for index in (3, 6, 7)]
+    assert faded == pytest.approx([0.5, 0.25, 0])
+
+
+def test_run_is_towards_the_arms_side_for_either_hand():
+    right, left = ({"pitcher": 1, "pfx_x": -1.0}, {"pitcher": 2, "pfx_x": 1.0, "p_throws": "L"})
+    rows = features(
+        *(
+            pitch(day, at_bat_number=arm["pitcher"], **arm)
+            for day in (0, 1)
+            for arm in (right, left)
+        )
+    )
+    assert [row["option1_run"] for row in rows[2:]] == pytest.approx([1, 1])
+
+
 def test_a_supposed_pitch_has_the_features_that_it_gets_when_thrown():
     pitches = random_season(random.Random(0))
     case, day = {"stand": "R", "balls": 0, "strikes": 2}, MAY + timedelta(9)

@@ -53,6 +53,8 @@ def test_every_layout_gives_the_same_rows(weather):
     for name, content in {
         "a.csv.gz": gzip.compress(lines(NEAR, "TMAX", days).encode()),
         "a.csv": header + lines(NEAR, "TMAX", days),
+        "lower.csv": lines(NEAR, "TMAX", days).lower(),
+        "lower.dly": dly(NEAR, "TMAX", days).lower(),
         "2019.csv": lines(FAR, "TMAX", {4: 1}) + lines(NEAR, "TMAX", days),
     }.items():
         assert weather({name: content}).rows == expected
