@@ -52,6 +52,9 @@ def shuffled(
 
     filled = 0
     for chunk in chunks:
+        shapes = [array.shape for array in chunk]
+        if shapes != [(len(chunk[0]), *array.shape[1:]) for array in like]:
+            raise ValueError(f"The prepared arrays must keep their widths and one length: {shapes}")
         while count := min(len(chunk[0]), room - filled):
             for buffer, array in zip(buffers, chunk, strict=True):
                 buffer[filled : filled + count] = array[:count]

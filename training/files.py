@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import io
 import warnings
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import IO, Any
 
 import numpy as np
@@ -63,7 +63,7 @@ class RowGroups:
     def __init__(self, snapshot: Snapshot) -> None:
         self.snapshot = snapshot
         # A wide table's footer takes longer to parse than one of its row groups.
-        self._footer = lru_cache(maxsize=32)(self._read_footer)
+        self._footer = lru_cache(maxsize=32)(partial(_footer, snapshot))
 
     def read(
         self, path: str, group: int, wanted: pa.Schema, tested: pa.Schema, condition: pc.Expression
@@ -88,6 +88,7 @@ class RowGroups:
                 return wanted.empty_table()
             return columns(wanted).filter(met).combine_chunks()
 
-    def _read_footer(self, path: str) -> pq.FileMetaData:
-        with self.snapshot.filesystem.open(path) as file:
-            return pq.read_metadata(_WithoutArrowSchema(file))
+
+def _footer(snapshot: Snapshot, path: str) -> pq.FileMetaData:
+    with snapshot.filesystem.open(path) as file:
+        return pq.read_metadata(_WithoutArrowSchema(file))

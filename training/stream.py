@@ -43,6 +43,9 @@ Condition = tuple[str, str, Any]
 Prepare = Callable[[pa.Table], Any]
 """Turns a chunk of rows into NumPy arrays, in any nesting of tuples and dicts. Not random."""
 
+Load = Callable[[str, int], list[Any]]
+"""Gives the prepared rows of a file's row group as one item, or no item if it has none."""
+
 
 @dataclass(frozen=True)
 class Stream:
@@ -176,8 +179,8 @@ class Stream:
                 list(self._rows_by_file),
                 seed=seed,
                 shuffle_row_groups=seed is not None,
-                reader_pool=_OrderedPool(),
-                worker_class=_worker(load),
+                reader_pool=_OrderedPool(load),
+                worker_class=_Worker,
                 cur_shard=shard,
                 shard_count=shards,
                 is_batched_reader=True,
@@ -185,23 +188,6 @@ class Stream:
         except NoDataAvailableError as error:
             raise SportlakeError(f"The table has fewer than {shards} row groups.") from error
         yield from itertools.chain.from_iterable(reader)
-
-
-def _worker(load: Callable[[str, int], list[Any]]) -> type[ArrowReaderWorker]:
-    """Petastorm's worker, giving what `load` makes of each file's row group that it is handed.
-
-    Its own steps parse the file's footer twice for each row group, copy the rows, filter and
-    transform through pandas, and make a null string the word "None".
-    """
-
-    class Worker(ArrowReaderWorker):
-        new_results_queue_reader = _Results
-
-        def process(self, piece_index: int, **_: Any) -> None:
-            piece = self._split_pieces[piece_index]
-            self.publish_func(load(piece.path, piece.row_group))
-
-    return Worker
 
 
 class _Results:
@@ -214,18 +200,38 @@ class _Results:
             raise StopIteration from None
 
 
+class _Worker(ArrowReaderWorker):
+    """Gives what `load` makes of each row group that Petastorm hands it.
+
+    Petastorm's own steps parse the file's footer twice for each row group, copy the rows, filter
+    and transform through pandas, and make a null string the word "None".
+    """
+
+    new_results_queue_reader = _Results
+
+    def __init__(self, *arguments: Any, load: Load) -> None:
+        super().__init__(*arguments)
+        self.load = load
+
+    def process(self, piece_index: int, **_: Any) -> None:
+        piece = self._split_pieces[piece_index]
+        self.publish_func(self.load(piece.path, piece.row_group))
+
+
 class _OrderedPool(DummyPool):
     """Reads in the caller's thread, once every row group is queued.
 
     Petastorm's pools race the thread that queues row groups: the thread pool can end a pass early
-    and the dummy pool can wait for ever. `ahead` keeps that thread off the model's.
+    and the dummy pool can wait for ever. `ahead` already reads in the background.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, load: Load) -> None:
         super().__init__()
+        self.load = load
         self.workers_count = 1 << 30  # The length of the queue is a multiple of this.
 
     def start(self, worker_class: type, worker_args: Any = None, ventilator: Any = None) -> None:
-        super().start(worker_class, worker_args, ventilator)
+        super().start(partial(worker_class, load=self.load), worker_args, ventilator)
         while not ventilator.completed():
             time.sleep(0.0002)
+        self._ventilator = None  # It points back here, and a cycle would keep the spool's file.

@@ -225,3 +225,11 @@ def test_a_fault_in_a_later_row_group_stops_the_epoch(folder):
 
     with pytest.raises(Exception, match="a bad row"):
         epoch(write(folder, rows(range(300))).dataset(["id"], prepare, 8, seed=0))
+
+
+def test_arrays_that_change_width_between_row_groups_are_refused(folder):
+    def prepare(chunk):
+        return np.ones((len(chunk), 2 if chunk["id"][0].as_py() == 0 else 1))
+
+    with pytest.raises(Exception, match="keep their widths"):
+        epoch(write(folder, rows(range(100))).dataset(["id"], prepare, 8, seed=0))
