@@ -3,10 +3,12 @@
 import io
 import json
 import threading
+import time
 import zipfile
 import zlib
 from datetime import date
 from http.server import BaseHTTPRequestHandler, HTTPServer
+from types import SimpleNamespace
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
@@ -150,7 +152,9 @@ def test_a_site_that_keeps_failing_is_left_alone(fetch, site):
 
 def test_requests_are_spaced(fetch, retrosheet, monkeypatch):
     waits = []
-    monkeypatch.setattr("sportlake.jobs.downloads.client.time.sleep", waits.append)
+    # Only the client's clock: Spark's threads also call `time.sleep`.
+    clock = SimpleNamespace(sleep=waits.append, monotonic=time.monotonic)
+    monkeypatch.setattr("sportlake.jobs.downloads.client.time", clock)
     downloads.SITES["retrosheet"] = (downloads.SITES["retrosheet"][0], 1000)
     fetch("retrosheet")
     assert waits == pytest.approx([0] + [1000] * 7, abs=60)
