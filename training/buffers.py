@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import math
 import os
 import pickle
@@ -20,8 +21,8 @@ from numpy.typing import DTypeLike
 Block = tuple[np.ndarray, ...]
 
 SHUFFLE_BYTES = 32 << 20
-# The buffer is handed on in this many blocks, each small enough for the pool to reuse.
-BLOCKS = 16
+# The buffer is handed on in about this many blocks, each small enough for the pool to reuse.
+BLOCKS = 8
 SPOOL_BYTES = 4 << 30
 
 
@@ -38,17 +39,21 @@ def empty(shape: tuple[int, ...], dtype: DTypeLike) -> np.ndarray:
 
 
 def shuffled(
-    chunks: Iterable[list[np.ndarray]], like: list[np.ndarray], rng: np.random.Generator
+    chunks: Iterable[list[np.ndarray]], like: list[np.ndarray], rng: np.random.Generator, batch: int
 ) -> Iterator[Block]:
-    """Mix the rows of each bufferful of chunks, whose arrays are shaped and typed `like` these."""
+    """Mix the rows of each bufferful of chunks, whose arrays are shaped and typed `like` these.
+
+    Blocks end where a batch does, since tf.data then cuts batches from them without a copy.
+    """
     row_bytes = sum(array.nbytes for array in like) // len(like[0])
     room = max(SHUFFLE_BYTES // row_bytes, 1)
     buffers = [np.empty((room, *array.shape[1:]), array.dtype) for array in like]
+    step, starts = math.ceil(room / BLOCKS / batch) * batch, itertools.count(0, room)
 
     def blocks(rows: int) -> Iterator[Block]:
-        order, step = rng.permutation(rows), -(-room // BLOCKS)
-        for start in range(0, rows, step):
-            yield tuple(_take(buffer, order[start : start + step]) for buffer in buffers)
+        ends = range(-next(starts) % batch, rows, step)
+        for part in filter(len, np.split(rng.permutation(rows), ends)):
+            yield tuple(_take(buffer, part) for buffer in buffers)
 
     filled = 0
     for chunk in chunks:

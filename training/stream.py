@@ -113,7 +113,7 @@ class Stream:
             chunks = map(tf.nest.flatten, self._read(columns, prepare, spool, order))
             if rng is None:
                 return ahead(map(tuple, chunks), 1)
-            return ahead(shuffled(chunks, like, rng), BLOCKS)
+            return ahead(shuffled(chunks, like, rng, batch_size), BLOCKS)
 
         structure = tf.nest.map_structure(lambda _: None, example)
         options = tf.data.Options()

@@ -105,6 +105,19 @@ def test_a_table_larger_than_the_buffer_is_shuffled_a_part_at_a_time(folder, mon
     assert sorted(order) == list(range(1000))
 
 
+@pytest.mark.parametrize("batch", [7, 32, 150])
+def test_blocks_end_with_a_batch_or_a_bufferful_and_keep_their_order(monkeypatch, batch):
+    monkeypatch.setattr(buffers, "SHUFFLE_BYTES", 100 * 8)
+    ids = [np.arange(450)]
+
+    def blocks(size):
+        return [block for [block] in buffers.shuffled([ids], ids, np.random.default_rng(0), size)]
+
+    ends = np.cumsum([len(block) for block in blocks(batch)])
+    assert all(end % batch == 0 or end % 100 == 0 for end in ends[:-1])
+    np.testing.assert_equal(np.concatenate(blocks(batch)), np.concatenate(blocks(1)))
+
+
 def test_the_seed_fixes_the_order_and_each_epoch_has_its_own(folder):
     stream = write(folder, rows(range(300)))
     first, again, other = (batches(stream, seed=seed) for seed in (0, 0, 1))
